@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(Bridgekeeper VERSION 0.1.0 LANGUAGES CXX)
+
+option(BRIDGEKEEPER_TESTS "Build the tests" ON)
+option(BRIDGEKEEPER_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Test)
+find_package(CURL 7.88 REQUIRED)
+find_package(simdjson 3 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(tl-expected REQUIRED)
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BRIDGEKEEPER_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,5 @@
+bk_library(cli cli ipc CLI11::CLI11)
+bk_library(commands commands cli)
+
+add_executable(bridgekeeper main.cpp)
+target_link_libraries(bridgekeeper PRIVATE commands)

@@ -1,0 +1,7 @@
+# Each library links only those above it. None links a GUI library.
+bk_library(platform platform Qt6::Core tl::expected)
+bk_library(protocol protocol platform simdjson::simdjson)
+bk_library(settings settings protocol)
+bk_library(ipc ipc settings)
+
+set_source_files_properties(platform/Program.cpp PROPERTIES COMPILE_DEFINITIONS BRIDGEKEEPER_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,85 @@
+#include "ipc/Control.h"
+
+#include "platform/LocalSocket.h"
+#include "platform/Paths.h"
+
+#include <QJsonDocument>
+
+#include <array>
+
+namespace bk::control {
+namespace {
+
+constexpr std::array roleNames{"observer", "worker", "client", "supervisor"};
+constexpr std::array verbNames{"reload", "retry", "restart", "retire", "quit"};
+
+template <class Enum, size_t Count>
+std::optional<Enum> named(const std::array<const char*, Count>& names, const QJsonValue& name)
+{
+    const auto* found = std::ranges::find(names, name.toString());
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
+struct Encoder {
+    QJsonObject operator()(const Hello& hello) const
+    {
+        return {{"hello", roleNames.at(static_cast<size_t>(hello.role))},
+                {"version", protocolVersion},
+                {"entry", hello.entry}};
+    }
+    QJsonObject operator()(const Order& order) const
+    {
+        return {{"order", verbNames.at(static_cast<size_t>(order.verb))}, {"entry", order.entry}};
+    }
+    QJsonObject operator()(const Done& done) const { return {{"done", done.error}}; }
+    QJsonObject operator()(const Assignment& assignment) const
+    {
+        return {{"assignment", assignment.entry ? assignment.entry->toJson() : QJsonValue()}};
+    }
+    QJsonObject operator()(const Report& report) const { return {{"report", report.toJson()}}; }
+    QJsonObject operator()(const Status& status) const { return {{"status", status.toJson()}}; }
+};
+
+std::optional<Packet> decode(const QJsonObject& json)
+{
+    if (const auto role = named<Role>(roleNames, json["hello"]); role && json["version"].toInt() >= 1)
+        return Hello{*role, json["entry"].toString()};
+    if (const auto verb = named<Verb>(verbNames, json["order"]))
+        return Order{*verb, json["entry"].toString()};
+    if (json["done"].isString())
+        return Done{json["done"].toString()};
+    if (json["report"].isObject())
+        return Report::fromJson(json["report"].toObject());
+    if (json["status"].isObject())
+        return Status::fromJson(json["status"].toObject());
+    if (json["assignment"].isNull())
+        return Assignment();
+    if (const auto entry = Entry::fromJson(json["assignment"].toObject()))
+        return Assignment{*entry};
+    return {};
+}
+
+} // namespace
+
+Channel::Channel(std::unique_ptr<Stream> stream, const Hello& hello) : lines_(std::move(stream))
+{
+    connect(&lines_, &LineStream::lineReceived, this, [this](const Line& line) {
+        if (const auto packet = decode(QJsonDocument::fromJson(line.text).object()))
+            emit received(*packet);
+    });
+    connect(&lines_, &LineStream::ended, this, &Channel::closed);
+    send(hello);
+}
+
+std::unique_ptr<Channel> Channel::toSupervisor(const Hello& hello)
+{
+    auto stream = connectLocal(paths::controlSocket());
+    return stream ? std::make_unique<Channel>(std::move(*stream), hello) : nullptr;
+}
+
+void Channel::send(const Packet& packet)
+{
+    lines_.write(QJsonDocument(std::visit(Encoder(), packet)).toJson(QJsonDocument::Compact));
+}
+
+} // namespace bk::control

@@ -1,0 +1,58 @@
+#include "ipc/Observer.h"
+
+namespace bk {
+
+bool Observer::attach()
+{
+    if (channel_)
+        return true;
+    channel_ = control::Channel::toSupervisor({control::Role::Observer});
+    if (!channel_)
+        return false;
+    quitting_ = false;
+    connect(channel_.get(), &control::Channel::received, this, &Observer::receive);
+    connect(channel_.get(), &control::Channel::closed, this, &Observer::detach);
+    return true;
+}
+
+void Observer::order(const control::Order& order, Completion completion)
+{
+    completions_.push_back(std::move(completion));
+    if (channel_)
+        channel_->send(order);
+    else
+        complete(fail("no Supervisor is running; start the tray or `bridgekeeper supervise`"));
+}
+
+void Observer::receive(const control::Packet& packet)
+{
+    if (const auto* status = std::get_if<Status>(&packet)) {
+        status_ = *status;
+        emit statusChanged();
+    } else if (const auto* done = std::get_if<control::Done>(&packet)) {
+        complete(done->error.isEmpty() ? Result<>() : fail(done->error));
+    } else if (const auto* order = std::get_if<control::Order>(&packet)) {
+        quitting_ = quitting_ || order->verb == control::Verb::Quit;
+    }
+}
+
+void Observer::detach()
+{
+    channel_.reset();
+    status_ = {};
+    while (!completions_.empty())
+        complete(fail("the Supervisor ended before it answered; try again"));
+    emit detached(quitting_);
+}
+
+void Observer::complete(const Result<>& result)
+{
+    if (completions_.empty())
+        return;
+    const Completion completion = std::move(completions_.front());
+    completions_.pop_front();
+    if (completion)
+        completion(result);
+}
+
+} // namespace bk

@@ -1,0 +1,39 @@
+// Follows the Supervisor's status and gives it orders: all that the CLI and the tray know of it.
+#pragma once
+
+#include "ipc/Control.h"
+
+#include <deque>
+
+namespace bk {
+
+class Observer : public QObject {
+    Q_OBJECT
+public:
+    using Completion = std::function<void(const Result<>&)>;
+
+    /// Returns whether a Supervisor listens. Its status follows from the event loop.
+    bool attach();
+    bool isAttached() const { return channel_ != nullptr; }
+    const Status& status() const { return status_; }
+
+    /// `completion` runs once the Supervisor has acted, and at once, with an error, when there is none.
+    void order(const control::Order& order, Completion completion = {});
+
+signals:
+    void statusChanged();
+    /// `deliberate` tells a `quit` from a crash or an upgrade.
+    void detached(bool deliberate);
+
+private:
+    void receive(const control::Packet& packet);
+    void detach();
+    void complete(const Result<>& result);
+
+    std::unique_ptr<control::Channel> channel_;
+    std::deque<Completion> completions_;
+    Status status_;
+    bool quitting_ = false;
+};
+
+} // namespace bk

@@ -1,0 +1,131 @@
+#include "ipc/Status.h"
+
+#include <QCoreApplication>
+#include <QJsonArray>
+
+#include <array>
+
+namespace bk {
+namespace {
+
+constexpr std::array stateNames{"off",        "idle",         "connected",   "starting",
+                                "overloaded", "reconnecting", "needs-login", "failed"};
+
+/// A state that a later release added counts as one that needs attention.
+State stateNamed(const QString& name)
+{
+    const auto* found = std::ranges::find(stateNames, name);
+    return found == stateNames.end() ? State::Failed : static_cast<State>(found - stateNames.begin());
+}
+
+QJsonValue textOrNull(const QString& text)
+{
+    return text.isEmpty() ? QJsonValue() : text;
+}
+
+} // namespace
+
+QString nameOf(State state)
+{
+    return stateNames.at(static_cast<size_t>(state));
+}
+
+void Health::add(const Health& other)
+{
+    buffered += other.buffered;
+    dropped += other.dropped;
+    const bool worse = std::tie(other.state, other.attempt) > std::tie(state, attempt);
+    if (worse) {
+        state = other.state;
+        attempt = other.attempt;
+        retryAt = other.retryAt;
+    }
+    if (!other.lastError.isEmpty() && (worse || lastError.isEmpty()))
+        lastError = other.lastError;
+}
+
+QJsonObject Health::toJson() const
+{
+    const QJsonValue retryInMs = retryAt ? qint64(std::max(*retryAt - systemClock().now(), 0ms).count()) : QJsonValue();
+    return {{"state", nameOf(state)}, {"buffered", buffered},   {"dropped", dropped},
+            {"attempt", attempt},     {"retryInMs", retryInMs}, {"lastError", textOrNull(lastError)}};
+}
+
+Health Health::fromJson(const QJsonObject& json)
+{
+    Health health{.state = stateNamed(json["state"].toString()),
+                  .buffered = json["buffered"].toInt(),
+                  .dropped = json["dropped"].toInteger(),
+                  .attempt = json["attempt"].toInt(),
+                  .lastError = json["lastError"].toString()};
+    if (json["retryInMs"].isDouble())
+        health.retryAt = systemClock().now() + Duration(json["retryInMs"].toInteger());
+    return health;
+}
+
+QJsonObject Report::toJson() const
+{
+    QJsonObject json = health.toJson();
+    json.insert("pid", pid ? *pid : QJsonValue());
+    json.insert("restarts", restarts);
+    return json;
+}
+
+Report Report::fromJson(const QJsonObject& json)
+{
+    Report report{.health = Health::fromJson(json), .restarts = json["restarts"].toInt()};
+    if (json["pid"].isDouble())
+        report.pid = json["pid"].toInteger();
+    return report;
+}
+
+QString EntryStatus::summary(Instant now) const
+{
+    const auto tr = [](const char* text) { return QCoreApplication::translate("Status", text); };
+    QStringList parts{health.state == State::NeedsLogin ? tr("needs sign-in") : nameOf(health.state)};
+    if (health.retryAt) {
+        const auto seconds = std::chrono::ceil<std::chrono::seconds>(*health.retryAt - now).count();
+        const QString retry = seconds > 0 ? tr("retry in %1 s").arg(seconds) : tr("retrying");
+        parts += tr("%1 (attempt %2)").arg(retry).arg(health.attempt);
+    }
+    if (health.buffered > 0)
+        parts += tr("%1 buffered").arg(health.buffered);
+    return parts.join(", ");
+}
+
+State Status::worstState() const
+{
+    State worst = settingsError.isEmpty() ? State::Off : State::Failed;
+    for (const EntryStatus& entry : entries)
+        worst = std::max(worst, entry.health.state);
+    return worst;
+}
+
+QJsonObject Status::toJson() const
+{
+    QJsonArray list;
+    for (const EntryStatus& entry : entries) {
+        QJsonObject json = entry.toJson();
+        json.insert("name", entry.name);
+        json.insert("target", entry.target);
+        json.insert("enabled", entry.enabled);
+        json.insert("clients", entry.clients);
+        list.append(json);
+    }
+    const QJsonObject supervisor{{"pid", supervisorPid}, {"settingsError", textOrNull(settingsError)}};
+    return {{"supervisor", supervisor}, {"entries", list}};
+}
+
+Status Status::fromJson(const QJsonObject& json)
+{
+    Status status{.supervisorPid = json["supervisor"]["pid"].toInteger(),
+                  .settingsError = json["supervisor"]["settingsError"].toString()};
+    for (const auto& item : json["entries"].toArray()) {
+        const QJsonObject entry = item.toObject();
+        status.entries.push_back({Report::fromJson(entry), entry["name"].toString(), entry["target"].toString(),
+                                  entry["enabled"].toBool(), entry["clients"].toInt()});
+    }
+    return status;
+}
+
+} // namespace bk

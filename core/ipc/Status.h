@@ -1,0 +1,77 @@
+// What is so: the state of a session, of an entry and of the Supervisor, as the CLI prints and the tray shows it.
+#pragma once
+
+#include "platform/Time.h"
+
+#include <QJsonObject>
+
+#include <optional>
+#include <vector>
+
+namespace bk {
+
+/// From best to worst.
+enum class State { Off, Idle, Connected, Starting, Overloaded, Reconnecting, NeedsLogin, Failed };
+
+/// The name in `status --json`.
+QString nameOf(State state);
+
+/// The condition of one session, or the sum of several.
+struct Health {
+    State state = State::Idle;
+    int buffered = 0;
+    qint64 dropped = 0;
+    int attempt = 0;
+    /// On systemClock(), so a countdown needs no further reports.
+    std::optional<Instant> retryAt;
+    QString lastError;
+
+    /// Adds the counts, and takes the rest from the worse of the two.
+    void add(const Health& other);
+
+    QJsonObject toJson() const;
+    static Health fromJson(const QJsonObject& json);
+
+    bool operator==(const Health&) const = default;
+};
+
+/// What a worker or a `connect` tells the Supervisor.
+struct Report {
+    Health health;
+    /// A local server's process, and how often it was replaced.
+    std::optional<qint64> pid;
+    int restarts = 0;
+
+    QJsonObject toJson() const;
+    static Report fromJson(const QJsonObject& json);
+
+    bool operator==(const Report&) const = default;
+};
+
+struct EntryStatus : Report {
+    QString name;
+    QString target;
+    bool enabled = true;
+    int clients = 0;
+
+    /// As in "reconnecting, retry in 12 s (attempt 3), 4 buffered".
+    QString summary(Instant now) const;
+
+    bool operator==(const EntryStatus&) const = default;
+};
+
+struct Status {
+    qint64 supervisorPid = 0;
+    /// Why the settings file cannot be read, while the last good settings stay in force.
+    QString settingsError;
+    std::vector<EntryStatus> entries;
+
+    State worstState() const;
+
+    QJsonObject toJson() const;
+    static Status fromJson(const QJsonObject& json);
+
+    bool operator==(const Status&) const = default;
+};
+
+} // namespace bk

@@ -1,0 +1,81 @@
+#include "platform/Files.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+#include <QThread>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+namespace bk {
+
+Result<> makePrivateFolder(const QString& path)
+{
+    const QFileInfo folder(path);
+    if (folder.isDir())
+        return {};
+    if (auto parent = makePrivateFolder(folder.absolutePath()); !parent)
+        return parent;
+    if (::mkdir(QFile::encodeName(path).constData(), S_IRWXU) != 0) {
+        const QString cause = qt_error_string();
+        if (!QFileInfo(path).isDir())
+            return fail(QString("cannot create the folder %1: %2").arg(path, cause));
+    }
+    return {};
+}
+
+Result<std::optional<QByteArray>> readFileIfPresent(const QString& path, qint64 limit)
+{
+    QFile file(path);
+    if (!file.exists())
+        return std::nullopt;
+    if (file.size() > limit)
+        return fail(QString("%1 is larger than the limit of %2 bytes").arg(path, QString::number(limit)));
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    if (file.error() != QFile::NoError)
+        return fail(QString("cannot read %1: %2").arg(path, file.errorString()));
+    return bytes;
+}
+
+Result<QByteArray> readFile(const QString& path, qint64 limit)
+{
+    const auto bytes = readFileIfPresent(path, limit);
+    if (!bytes)
+        return fail(bytes.error());
+    if (!*bytes)
+        return fail(QString("%1 does not exist").arg(path));
+    return **bytes;
+}
+
+Result<> writePrivateFile(const QString& path, const QByteArray& bytes)
+{
+    if (auto folder = makePrivateFolder(QFileInfo(path).absolutePath()); !folder)
+        return folder;
+    QSaveFile file(path);
+    // Qt 6.4's commit() overlooks a failure of its own last flush, so flush first.
+    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
+        && file.write(bytes) == bytes.size() && file.flush() && file.commit())
+        return {};
+    return fail(QString("cannot write %1: %2").arg(path, file.errorString()));
+}
+
+Result<std::optional<FileLock>> FileLock::acquire(const QString& path, Duration patience)
+{
+    if (auto folder = makePrivateFolder(QFileInfo(path).absolutePath()); !folder)
+        return fail(folder.error());
+    Descriptor file(::open(QFile::encodeName(path).constData(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!file)
+        return fail(QString("cannot open %1: %2").arg(path, qt_error_string()));
+    const Instant deadline = systemClock().now() + patience;
+    while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
+        if (errno != EWOULDBLOCK)
+            return fail(QString("cannot lock %1: %2").arg(path, qt_error_string()));
+        if (systemClock().now() >= deadline)
+            return std::nullopt;
+        QThread::msleep(2);
+    }
+    return FileLock(std::move(file));
+}
+
+} // namespace bk

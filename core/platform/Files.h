@@ -1,0 +1,33 @@
+// Whole-file reads, atomic writes, private folders and locks.
+#pragma once
+
+#include "platform/Descriptor.h"
+#include "platform/Time.h"
+
+#include <optional>
+
+namespace bk {
+
+/// Creates the folder and its parents as needed; only the user may enter those it creates.
+Result<> makePrivateFolder(const QString& path);
+
+/// No value when the file does not exist. A file over `limit` bytes is refused unread.
+Result<std::optional<QByteArray>> readFileIfPresent(const QString& path, qint64 limit);
+Result<QByteArray> readFile(const QString& path, qint64 limit);
+
+/// Replaces the file in one step, with mode 0600, creating its folder. A symlink is followed and kept.
+Result<> writePrivateFile(const QString& path, const QByteArray& bytes);
+
+/// Excludes other processes while it lives. The system releases it when its process dies, so it is never stale.
+class FileLock {
+public:
+    /// No value when another process still holds the lock after `patience`.
+    static Result<std::optional<FileLock>> acquire(const QString& path, Duration patience = 0ms);
+
+private:
+    explicit FileLock(Descriptor file) : file_(std::move(file)) {}
+
+    Descriptor file_;
+};
+
+} // namespace bk

@@ -1,0 +1,79 @@
+#include "platform/LocalSocket.h"
+
+#include "platform/Files.h"
+
+#include <QFileInfo>
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+namespace bk {
+namespace {
+
+using Attach = int (*)(int, const sockaddr*, socklen_t);
+
+/// A socket address holds about 100 bytes, so a longer path is reached through a descriptor of its folder.
+Result<Descriptor> attachedSocket(const QString& path, Attach attach)
+{
+    sockaddr_un address{.sun_family = AF_UNIX};
+    QByteArray name = QFile::encodeName(path);
+    Descriptor folder;
+    if (name.size() >= std::ssize(address.sun_path)) {
+        const QFileInfo file(path);
+        folder.reset(::open(QFile::encodeName(file.absolutePath()).constData(), O_PATH | O_CLOEXEC));
+        name = "/proc/self/fd/" + QByteArray::number(folder.get()) + '/' + QFile::encodeName(file.fileName());
+    }
+    qstrncpy(address.sun_path, name.constData(), sizeof address.sun_path);
+    Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    if (!socket || attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+        return fail(QString("%1: %2").arg(path, qt_error_string()));
+    return socket;
+}
+
+bool isOwnUser(const Descriptor& socket)
+{
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == ::geteuid();
+}
+
+} // namespace
+
+Result<std::unique_ptr<Stream>> connectLocal(const QString& path)
+{
+    auto socket = attachedSocket(path, ::connect);
+    if (!socket)
+        return fail(socket.error());
+    if (!isOwnUser(*socket))
+        return fail(path + " belongs to another user");
+    return std::make_unique<Stream>(std::move(*socket));
+}
+
+Result<std::unique_ptr<LocalListener>> LocalListener::listen(const QString& path, Handler handler)
+{
+    const QString folder = QFileInfo(path).absolutePath();
+    if (auto made = makePrivateFolder(folder); !made)
+        return fail(made.error());
+    if (!QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner))
+        return fail(QString("cannot make %1 private; check that it is yours").arg(folder));
+    QFile::remove(path);
+    auto socket = attachedSocket(path, ::bind);
+    if (!socket)
+        return fail("cannot listen on " + socket.error());
+    if (::listen(socket->get(), SOMAXCONN) != 0)
+        return fail(QString("cannot listen on %1: %2").arg(path, qt_error_string()));
+    return std::make_unique<LocalListener>(std::move(*socket), std::move(handler));
+}
+
+LocalListener::LocalListener(Descriptor socket, Handler handler)
+    : socket_(std::move(socket)), notifier_(socket_.get(), QSocketNotifier::Read)
+{
+    QObject::connect(&notifier_, &QSocketNotifier::activated, [this, handler = std::move(handler)] {
+        Descriptor peer(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+        if (peer && isOwnUser(peer))
+            handler(std::make_unique<Stream>(std::move(peer)));
+    });
+}
+
+} // namespace bk

@@ -1,0 +1,26 @@
+// Sockets between processes of one user, at paths of any length.
+#pragma once
+
+#include "platform/Stream.h"
+
+namespace bk {
+
+/// Fails at once when nobody listens.
+Result<std::unique_ptr<Stream>> connectLocal(const QString& path);
+
+class LocalListener {
+public:
+    using Handler = std::function<void(std::unique_ptr<Stream>)>;
+
+    /// Takes the path over from whoever had it, so the caller must know that it is the only owner.
+    /// The folder is made private, and connections from other users are turned away.
+    static Result<std::unique_ptr<LocalListener>> listen(const QString& path, Handler handler);
+
+    LocalListener(Descriptor socket, Handler handler);
+
+private:
+    Descriptor socket_;
+    QSocketNotifier notifier_;
+};
+
+} // namespace bk

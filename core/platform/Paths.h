@@ -1,0 +1,28 @@
+// Where Bridgekeeper keeps things. Only HOME and BRIDGEKEEPER_HOME decide that: clients pass on little else.
+#pragma once
+
+#include <QString>
+
+namespace bk::paths {
+
+inline constexpr const char* homeVariable = "BRIDGEKEEPER_HOME";
+
+/// BRIDGEKEEPER_HOME as an absolute path; empty when it is not set.
+QString customHome();
+
+QString settingsFile();
+/// For records that must last, such as backups.
+QString stateFolder();
+QString cacheFolder();
+/// For sockets and locks.
+QString runFolder();
+
+QString controlSocket();
+QString workerSocket(const QString& entry);
+QString logFile(const QString& entry);
+QString supervisorLogFile();
+
+/// A short, stable digest that is safe in a file name.
+QString digest(const QByteArray& bytes);
+
+} // namespace bk::paths

@@ -1,0 +1,160 @@
+// The half of Json that builds and edits.
+#include "protocol/Json.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace bk {
+namespace {
+
+void appendQuoted(QByteArray& out, std::string_view utf8)
+{
+    const auto needsEscape = [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; };
+    out += '"';
+    for (const auto* from = utf8.begin(); from != utf8.end();) {
+        const auto* special = std::find_if(from, utf8.end(), needsEscape);
+        out.append(from, special - from);
+        if (special == utf8.end())
+            break;
+        switch (*special) {
+        case '"': out += "\\\""; break;
+        case '\\': out += "\\\\"; break;
+        case '\n': out += "\\n"; break;
+        case '\r': out += "\\r"; break;
+        case '\t': out += "\\t"; break;
+        default: out += "\\u00" + QByteArray(1, *special).toHex();
+        }
+        from = special + 1;
+    }
+    out += '"';
+}
+
+QByteArray roomFor(qsizetype size)
+{
+    QByteArray out;
+    out.reserve(size + Json::padding);
+    return out;
+}
+
+} // namespace
+
+Json Json::fromValid(QByteArray text)
+{
+    if (text.capacity() < text.size() + padding)
+        text.reserve(text.size() + padding);
+    Json json;
+    json.owner_ = std::move(text);
+    json.raw_ = {json.owner_.constData(), static_cast<size_t>(json.owner_.size())};
+    return json;
+}
+
+Json Json::string(std::string_view utf8)
+{
+    QByteArray out = roomFor(std::ssize(utf8) + 2);
+    appendQuoted(out, utf8);
+    return fromValid(std::move(out));
+}
+
+Json Json::text(const QString& text)
+{
+    return string(text.toStdString());
+}
+
+Json Json::number(qint64 value)
+{
+    return fromValid(QByteArray::number(value));
+}
+
+Json Json::boolean(bool value)
+{
+    return value ? "true"_json : "false"_json;
+}
+
+Json Json::array(const std::vector<Json>& elements)
+{
+    qsizetype size = 2;
+    for (const Json& element : elements)
+        size += element.size() + 1;
+    QByteArray out = roomFor(size);
+    out += '[';
+    for (const Json& element : elements)
+        out.append(out.size() > 1 ? "," : "").append(element.raw_);
+    return fromValid(std::move(out += ']'));
+}
+
+Json Json::object(const std::vector<Member>& members)
+{
+    qsizetype size = 2;
+    for (const auto& [key, value] : members)
+        size += std::ssize(key) + value.size() + 4;
+    QByteArray out = roomFor(size);
+    out += '{';
+    for (const auto& [key, value] : members) {
+        if (!value)
+            continue;
+        appendQuoted(out.append(out.size() > 1 ? "," : ""), key);
+        out.append(':').append(value.raw_);
+    }
+    return fromValid(std::move(out += '}'));
+}
+
+Json::Type Json::type() const
+{
+    if (raw_.empty())
+        return Type::Absent;
+    switch (raw_.front()) {
+    case '{': return Type::Object;
+    case '[': return Type::Array;
+    case '"': return Type::String;
+    case 't':
+    case 'f': return Type::Boolean;
+    case 'n': return Type::Null;
+    default: return Type::Number;
+    }
+}
+
+QString Json::toText() const
+{
+    return QString::fromStdString(toString());
+}
+
+Json Json::operator[](std::string_view key) const
+{
+    return members()[key];
+}
+
+Json Json::with(std::string_view key, const Json& value) const
+{
+    Members all = members();
+    const Json old = all[key];
+    if (old && value)
+        return replaced(old, value);
+    if (!old && !value && isObject())
+        return *this;
+    std::erase_if(all, [key](const Member& member) { return member.key == key; });
+    all.push_back({std::string(key), value});
+    return object(all);
+}
+
+Json Json::replaced(const Json& part, const Json& replacement) const
+{
+    const auto start = static_cast<size_t>(part.raw_.data() - raw_.data());
+    QByteArray out = roomFor(size() - part.size() + replacement.size());
+    out.append(raw_.substr(0, start)).append(replacement.raw_).append(raw_.substr(start + part.raw_.size()));
+    return fromValid(std::move(out));
+}
+
+Json Json::slice(std::string_view part) const
+{
+    Json json = *this;
+    json.raw_ = part;
+    return json;
+}
+
+Json Json::Members::operator[](std::string_view key) const
+{
+    const auto found = std::find_if(rbegin(), rend(), [key](const Member& member) { return member.key == key; });
+    return found == rend() ? Json() : found->value;
+}
+
+} // namespace bk

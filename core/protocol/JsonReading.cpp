@@ -1,0 +1,243 @@
+// The half of Json that reads, and the only file that knows simdjson.
+#include "protocol/Json.h"
+
+#include <simdjson.h>
+
+#include <charconv>
+
+namespace bk {
+namespace {
+
+namespace ondemand = simdjson::ondemand;
+static_assert(Json::padding >= simdjson::SIMDJSON_PADDING);
+
+constexpr std::string_view whitespace = " \t\r\n";
+
+std::string_view trimmed(std::string_view text)
+{
+    text.remove_prefix(std::min(text.find_first_not_of(whitespace), text.size()));
+    return text.substr(0, text.find_last_not_of(whitespace) + 1);
+}
+
+/// Indexes padded text. Small texts share one parser; a large one gets its own, so that its memory is returned.
+class Document {
+public:
+    explicit Document(std::string_view text)
+    {
+        constexpr size_t sharedCapacity = 64 * 1024;
+        thread_local ondemand::parser shared;
+        ondemand::parser& parser = text.size() <= sharedCapacity ? shared : own_;
+        error = parser.iterate(text.data(), text.size(), text.size() + Json::padding).get(root);
+    }
+
+    ondemand::document root;
+    simdjson::error_code error;
+
+private:
+    ondemand::parser own_;
+};
+
+/// simdjson converts numbers as it checks them, and refuses those that no double or 64-bit integer holds.
+bool isNumber(std::string_view token)
+{
+    const auto take = [&token](std::string_view choices) {
+        const bool found = !token.empty() && choices.find(token.front()) != std::string_view::npos;
+        token.remove_prefix(found ? 1 : 0);
+        return found;
+    };
+    const auto takeDigits = [&token] {
+        const auto count = std::ranges::find_if(token, [](char c) { return c < '0' || c > '9'; }) - token.begin();
+        token.remove_prefix(static_cast<size_t>(count));
+        return count > 0;
+    };
+    take("-");
+    if (!take("0") && !takeDigits())
+        return false;
+    if (take(".") && !takeDigits())
+        return false;
+    if (take("eE") && (take("+-"), !takeDigits()))
+        return false;
+    return token.empty();
+}
+
+/// simdjson checks escapes only in the strings that it decodes.
+bool hasValidEscapes(std::string_view text)
+{
+    for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+        switch (at + 1 < text.size() ? text[at + 1] : ' ') {
+        case '"':
+        case '\\':
+        case '/':
+        case 'b':
+        case 'f':
+        case 'n':
+        case 'r':
+        case 't': break;
+        case 'u':
+            if (at + 6 > text.size()
+                || !std::ranges::all_of(text.substr(at + 2, 4), [](unsigned char c) { return std::isxdigit(c) != 0; }))
+                return false;
+            break;
+        default: return false;
+        }
+    }
+    return true;
+}
+
+simdjson::error_code check(ondemand::value value, int depth);
+
+simdjson::error_code checkMembers(ondemand::value value, int depth)
+{
+    ondemand::object object;
+    SIMDJSON_TRY(value.get_object().get(object))
+    for (auto field : object) {
+        ondemand::value member;
+        SIMDJSON_TRY(field.value().get(member))
+        SIMDJSON_TRY(check(member, depth + 1))
+    }
+    return simdjson::SUCCESS;
+}
+
+simdjson::error_code checkElements(ondemand::value value, int depth)
+{
+    ondemand::array array;
+    SIMDJSON_TRY(value.get_array().get(array))
+    for (auto item : array) {
+        ondemand::value element;
+        SIMDJSON_TRY(item.get(element))
+        SIMDJSON_TRY(check(element, depth + 1))
+    }
+    return simdjson::SUCCESS;
+}
+
+/// The on-demand parser checks only what is visited, so this visits everything.
+simdjson::error_code check(ondemand::value value, int depth)
+{
+    if (depth > Json::maxDepth)
+        return simdjson::DEPTH_ERROR;
+    const std::string_view token = value.raw_json_token();
+    switch (token.empty() ? ' ' : token.front()) {
+    case '{': return checkMembers(value, depth);
+    case '[': return checkElements(value, depth);
+    case '"': return value.get_raw_json_string().error();
+    default:
+        const std::string_view atom = trimmed(token);
+        const bool valid = isNumber(atom) || atom == "true" || atom == "false" || atom == "null";
+        return valid ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
+    }
+}
+
+simdjson::error_code checkContainer(std::string_view text)
+{
+    Document document(text);
+    SIMDJSON_TRY(document.error)
+    if (text.back() != (text.front() == '{' ? '}' : ']'))
+        return simdjson::TAPE_ERROR;
+    ondemand::value root;
+    SIMDJSON_TRY(document.root.get_value().get(root))
+    SIMDJSON_TRY(check(root, 0))
+    const bool atEnd = document.root.current_location().error() == simdjson::OUT_OF_BOUNDS;
+    return atEnd && hasValidEscapes(text) ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
+}
+
+/// The text of a value inside a valid document.
+std::string_view rawOf(ondemand::value value)
+{
+    std::string_view text = value.raw_json_token();
+    if (text.front() == '{')
+        text = value.get_object().value_unsafe().raw_json().value_unsafe();
+    else if (text.front() == '[')
+        text = value.get_array().value_unsafe().raw_json().value_unsafe();
+    return trimmed(text);
+}
+
+} // namespace
+
+Result<Json> Json::parse(QByteArray text)
+{
+    Json json = fromValid(std::move(text));
+    json.raw_ = trimmed(json.raw_);
+    if (!json)
+        return fail("it is empty");
+    if (!json.isObject() && !json.isArray()) {
+        const auto wrapped = parse('[' + json.bytes() + ']');
+        if (!wrapped)
+            return wrapped;
+        return wrapped->elements().size() == 1 ? Result<Json>(json) : fail("it is not valid JSON");
+    }
+    switch (checkContainer(json.raw_)) {
+    case simdjson::SUCCESS: return json;
+    case simdjson::UTF8_ERROR: return fail("it is not valid UTF-8");
+    case simdjson::DEPTH_ERROR: return fail(QString("it nests deeper than %1 levels").arg(maxDepth));
+    case simdjson::MEMALLOC: return fail("there is not enough memory to read it");
+    default: return fail("it is not valid JSON");
+    }
+}
+
+std::optional<QByteArray> Json::unescaped() const
+{
+    if (!isString())
+        return {};
+    if (raw_.find('\\') == std::string_view::npos)
+        return QByteArray(raw_.data() + 1, size() - 2);
+    Document document(raw_);
+    std::string_view content;
+    if (document.error != simdjson::SUCCESS || document.root.get_string().get(content) != simdjson::SUCCESS)
+        return {};
+    return QByteArray(content.data(), std::ssize(content));
+}
+
+std::string Json::toString() const
+{
+    if (isString() && raw_.find('\\') == std::string_view::npos)
+        return std::string(raw_.substr(1, raw_.size() - 2));
+    return unescaped().value_or(QByteArray()).toStdString();
+}
+
+std::optional<double> Json::toNumber() const
+{
+    double value = 0;
+    if (type() != Type::Number || std::from_chars(raw_.data(), raw_.data() + raw_.size(), value).ec != std::errc())
+        return {};
+    return value;
+}
+
+Json::Members Json::members() const
+{
+    Members members;
+    if (!isObject())
+        return members;
+    Document document(raw_);
+    if (document.error != simdjson::SUCCESS)
+        throw std::bad_alloc();
+    members.reserve(4);
+    for (auto item : document.root.get_object()) {
+        ondemand::field& field = item.value_unsafe();
+        const char* keyStart = field.key().raw() - 1;
+        const std::string_view value = rawOf(field.value());
+        const std::string_view keyAndColon(keyStart, static_cast<size_t>(value.data() - keyStart));
+        const Json key = slice(keyAndColon.substr(0, keyAndColon.rfind('"') + 1));
+        // A key is decoded after the walk, since decoding would reuse the parser.
+        members.push_back({std::string(key.raw_.substr(1, key.raw_.size() - 2)), slice(value)});
+    }
+    for (Member& member : members) {
+        if (member.key.find('\\') != std::string::npos)
+            member.key = fromValid('"' + QByteArray::fromStdString(member.key) + '"').toString();
+    }
+    return members;
+}
+
+std::vector<Json> Json::elements() const
+{
+    std::vector<Json> elements;
+    if (!isArray())
+        return elements;
+    Document document(raw_);
+    if (document.error != simdjson::SUCCESS)
+        throw std::bad_alloc();
+    for (auto item : document.root.get_array())
+        elements.push_back(slice(rawOf(item.value_unsafe())));
+    return elements;
+}
+
+} // namespace bk

@@ -1,0 +1,141 @@
+#include "protocol/Message.h"
+
+#include <QRegularExpression>
+
+namespace bk {
+namespace {
+
+Message envelope(std::vector<Json::Member> members)
+{
+    members.insert(members.begin(), {"jsonrpc", R"("2.0")"_json});
+    return Message::from(Json::object(members)).value();
+}
+
+bool isId(const Json& id)
+{
+    return id.isString() || id.type() == Json::Type::Number;
+}
+
+} // namespace
+
+Result<Json> parseWireJson(QByteArray text)
+{
+    if (text.startsWith("\xEF\xBB\xBF"))
+        text.replace(0, 3, "   ");
+    auto json = Json::parse(std::move(text));
+    constexpr auto none = std::string_view::npos;
+    if (!json || (json->raw().find('\n') == none && json->raw().find('\r') == none))
+        return json;
+    // Valid JSON has line breaks between tokens only.
+    QByteArray line = json->bytes();
+    line.removeIf([](char c) { return c == '\n' || c == '\r'; });
+    return Json::fromValid(std::move(line));
+}
+
+std::optional<Message> Message::from(const Json& json)
+{
+    const Json::Members members = json.members();
+    if (members["jsonrpc"].toString() != "2.0")
+        return {};
+    Message message;
+    message.json_ = json;
+    message.id_ = members["id"];
+    if (const Json method = members["method"]) {
+        if (!method.isString() || (message.id_ && !isId(message.id_)))
+            return {};
+        message.kind_ = message.id_ ? Kind::Request : Kind::Notification;
+        message.method_ = methodNamed(method.toString());
+        message.params_ = members["params"];
+        message.paramMembers_ = message.params_.members();
+        return message;
+    }
+    message.kind_ = Kind::Response;
+    if (const Json error = members["error"]; error.isObject())
+        message.error_ = error;
+    else
+        message.result_ = members["result"];
+    if (!message.error_ && !(message.result_ && isId(message.id_)))
+        return {};
+    return message;
+}
+
+Message Message::request(const Json& id, Method method, const Json& params)
+{
+    return envelope({{"id", id}, {"method", Json::string(nameOf(method))}, {"params", params}});
+}
+
+Message Message::notification(Method method, const Json& params)
+{
+    return request({}, method, params);
+}
+
+Message Message::reply(const Json& id, const Json& result)
+{
+    return envelope({{"id", id}, {"result", result}});
+}
+
+Message Message::errorReply(const Json& id, ErrorCode code, const QString& text)
+{
+    const Json error = Json::object({{"code", Json::number(static_cast<int>(code))}, {"message", Json::text(text)}});
+    return envelope({{"id", id ? id : "null"_json}, {"error", error}});
+}
+
+Message Message::cancellation(const Json& id, const QString& reason)
+{
+    return notification(Method::Cancelled, Json::object({{"requestId", id}, {"reason", Json::text(reason)}}));
+}
+
+Message Message::withId(const Json& id) const
+{
+    if (id == id_)
+        return *this;
+    return from(id_ ? json_.replaced(id_, id) : json_.with("id", id)).value();
+}
+
+Message Message::withParams(const Json& params) const
+{
+    return from(params_ ? json_.replaced(params_, params) : json_.with("params", params)).value();
+}
+
+Message Message::withResult(const Json& result) const
+{
+    return result == result_ ? *this : from(json_.replaced(result_, result)).value();
+}
+
+std::string idKey(const Json& id)
+{
+    return id.isString() ? '"' + id.toString() : std::string(id.raw());
+}
+
+bool echoesId(const Json& echo, const Json& id)
+{
+    return echo == id || idKey(echo) == idKey(id) || (echo.toNumber() && echo.toNumber() == id.toNumber());
+}
+
+Json salvageId(const QByteArray& text)
+{
+    constexpr qsizetype reach = 512;
+    static const QString id = R"re("id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")\s*)re";
+    static const QString scalar = R"re("\w+"\s*:\s*"[^"\\]*"\s*)re";
+    static const QRegularExpression first(R"(\A\s*\{\s*(?:)" + scalar + R"(,\s*)*)" + id + "[,}]");
+    static const QRegularExpression last(R"(,\s*)" + id + R"((?:,\s*)" + scalar + R"()*\}\s*\z)");
+    auto match = first.match(QString::fromUtf8(text.left(reach)));
+    if (!match.hasMatch())
+        match = last.match(QString::fromUtf8(text.right(reach)));
+    return Json::parse(match.captured(1).toUtf8()).value_or(Json());
+}
+
+Json textBlock(const QString& text)
+{
+    return Json::object({{"type", R"("text")"_json}, {"text", Json::text(text)}});
+}
+
+Message failureReply(const Message& request, const QString& text)
+{
+    if (request.method() != Method::CallTool || request.param("task"))
+        return Message::errorReply(request.id(), ErrorCode::Internal, text);
+    return Message::reply(request.id(),
+                          Json::object({{"content", Json::array({textBlock(text)})}, {"isError", "true"_json}}));
+}
+
+} // namespace bk

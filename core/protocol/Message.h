@@ -1,0 +1,81 @@
+// One JSON-RPC message: its original bytes, and slices of the few fields that decide where it goes.
+#pragma once
+
+#include "protocol/Json.h"
+#include "protocol/Method.h"
+
+#include <functional>
+
+namespace bk {
+
+/// The size limit of one message, counted after decompression.
+inline constexpr qsizetype maxMessageBytes = 64 << 20;
+
+enum class ErrorCode {
+    Parse = -32700,
+    InvalidRequest = -32600,
+    MethodNotFound = -32601,
+    InvalidParams = -32602,
+    Internal = -32603,
+};
+
+/// Reads JSON as it travels, and drops a byte order mark and any line breaks between tokens, so that it fits a line.
+Result<Json> parseWireJson(QByteArray text);
+
+class Message {
+public:
+    enum class Kind { Request, Notification, Response };
+
+    Message() = default;
+
+    /// Nothing when the value is no JSON-RPC message.
+    static std::optional<Message> from(const Json& json);
+    static Message request(const Json& id, Method method, const Json& params = {});
+    static Message notification(Method method, const Json& params = {});
+    static Message reply(const Json& id, const Json& result);
+    static Message errorReply(const Json& id, ErrorCode code, const QString& text);
+    static Message cancellation(const Json& id, const QString& reason);
+
+    bool isRequest() const { return kind_ == Kind::Request; }
+    bool isNotification() const { return kind_ == Kind::Notification; }
+    bool isResponse() const { return kind_ == Kind::Response; }
+    Method method() const { return method_; }
+
+    const Json& json() const { return json_; }
+    const Json& id() const { return id_; }
+    const Json& params() const { return params_; }
+    const Json& result() const { return result_; }
+    const Json& error() const { return error_; }
+    /// One member of `params`, without reading them again.
+    Json param(std::string_view key) const { return paramMembers_[key]; }
+
+    Message withId(const Json& id) const;
+    Message withParams(const Json& params) const;
+    Message withResult(const Json& result) const;
+
+private:
+    Kind kind_ = Kind::Notification;
+    Method method_ = Method::Other;
+    Json json_;
+    Json id_;
+    Json params_;
+    Json result_;
+    Json error_;
+    Json::Members paramMembers_;
+};
+
+using MessageSink = std::function<void(const Message&)>;
+
+/// Equal for two spellings of one id or progress token, and different for `1` and `"1"`.
+std::string idKey(const Json& id);
+/// Whether `echo` is `id`, perhaps rounded or respelled by a server that holds numbers as doubles.
+bool echoesId(const Json& echo, const Json& id);
+/// The id in text that was too large or too broken to parse, when it stands first or last as SDKs put it.
+Json salvageId(const QByteArray& text);
+
+/// A `{"type": "text"}` content block.
+Json textBlock(const QString& text);
+/// A tool result with `isError`, or a JSON-RPC error where the request could not take such a result.
+Message failureReply(const Message& request, const QString& text);
+
+} // namespace bk

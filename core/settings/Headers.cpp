@@ -1,0 +1,66 @@
+#include "settings/Headers.h"
+
+#include "platform/Files.h"
+#include "platform/Log.h"
+#include "settings/Variables.h"
+
+#include <QTextStream>
+
+namespace bk {
+
+bool isHeaderName(const QByteArray& name)
+{
+    return !name.isEmpty() && std::ranges::all_of(name, [](char c) {
+        return c > ' ' && c < 0x7F && std::string_view(R"("(),/:;<=>?@[\]{})").find(c) == std::string_view::npos;
+    });
+}
+
+Result<Header> parseHeader(const QString& line)
+{
+    const Header header{line.section(':', 0, 0).trimmed().toUtf8(), line.section(':', 1).trimmed().toUtf8()};
+    if (!line.contains(':') || !isHeaderName(header.name))
+        return fail("write a header as 'Name: value', with no spaces in the name");
+    if (std::ranges::any_of(header.value, [](unsigned char c) { return c < ' ' && c != '\t'; }))
+        return fail(QString("the value of %1 holds a line break or another control character").arg(header.name));
+    return header;
+}
+
+Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironment& environment)
+{
+    return expandVariables(line, environment).and_then(parseHeader).map([&headers](const Header& header) {
+        std::erase_if(headers,
+                      [&header](const Header& old) { return old.name.compare(header.name, Qt::CaseInsensitive) == 0; });
+        headers.push_back(header);
+        // A server may quote the token without its scheme.
+        log::addSecret(header.value);
+        log::addSecret(header.value.sliced(header.value.lastIndexOf(' ') + 1));
+    });
+}
+
+Result<Headers> resolveHeaders(const Options& options, Headers headers)
+{
+    if (options.headers.isEmpty() && options.headerFile.isEmpty())
+        return headers;
+    const QProcessEnvironment environment = environmentFor(options);
+    if (!options.headerFile.isEmpty()) {
+        constexpr qint64 largestHeaderFile = 1 << 20;
+        const auto bytes = readFile(options.headerFile, largestHeaderFile);
+        if (!bytes)
+            return fail("--header-file: " + bytes.error());
+        QTextStream text(*bytes);
+        for (int number = 1; !text.atEnd(); ++number) {
+            const QString line = text.readLine().trimmed();
+            if (line.isEmpty() || line.startsWith('#'))
+                continue;
+            if (const auto added = addHeader(headers, line, environment); !added)
+                return fail(QString("%1, line %2: %3").arg(options.headerFile, QString::number(number), added.error()));
+        }
+    }
+    for (const QString& line : options.headers) {
+        if (const auto added = addHeader(headers, line, environment); !added)
+            return fail("--header: " + added.error());
+    }
+    return headers;
+}
+
+} // namespace bk

@@ -1,0 +1,28 @@
+// HTTP headers as users give them, in flags and files. No error here quotes a header's value.
+#pragma once
+
+#include "settings/Options.h"
+
+#include <QProcessEnvironment>
+
+#include <vector>
+
+namespace bk {
+
+struct Header {
+    QByteArray name;
+    QByteArray value;
+};
+using Headers = std::vector<Header>;
+
+/// Whether `name` is a token, as HTTP requires of a header's name.
+bool isHeaderName(const QByteArray& name);
+Result<Header> parseHeader(const QString& line);
+
+/// Expands the variables in `line` and adds it, in place of a header of the same name. Its value becomes a secret
+/// that the log masks.
+Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironment& environment);
+/// `headers`, then those of --header-file, then those of --header.
+Result<Headers> resolveHeaders(const Options& options, Headers headers = {});
+
+} // namespace bk

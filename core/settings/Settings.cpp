@@ -1,0 +1,139 @@
+#include "settings/Settings.h"
+
+#include "platform/Files.h"
+#include "platform/Paths.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QSet>
+
+namespace bk {
+namespace {
+
+constexpr qint64 largestSettingsFile = 16 << 20;
+
+Result<Settings> readEntries(QJsonObject json)
+{
+    const QJsonValue entries = json.take("entries");
+    if (!entries.isArray())
+        return fail(R"(it has no "entries" list)");
+    Settings settings{.unknownFields = json};
+    QSet<QString> names;
+    for (const auto& item : entries.toArray()) {
+        auto entry = Entry::fromJson(item.toObject());
+        if (!entry)
+            return fail(QString("entry %1: %2").arg(QString::number(settings.entries.size() + 1), entry.error()));
+        if (names.contains(entry->name))
+            return fail(QString("two entries are named '%1'").arg(entry->name));
+        names.insert(entry->name);
+        settings.entries.push_back(std::move(*entry));
+    }
+    return settings;
+}
+
+Result<Settings> parseSettings(const QByteArray& bytes)
+{
+    const auto damaged = [](const QString& why) {
+        return QString("%1 cannot be used: %2. It was left as it is; mend it or move it away")
+            .arg(paths::settingsFile(), why);
+    };
+    if (bytes.trimmed().isEmpty())
+        return Settings();
+    QJsonParseError error;
+    QJsonObject json = QJsonDocument::fromJson(bytes, &error).object();
+    if (error.error != QJsonParseError::NoError) {
+        const qsizetype line = bytes.left(error.offset).count('\n') + 1;
+        return fail(damaged(QString("line %1: %2").arg(QString::number(line), error.errorString())));
+    }
+    const int version = json.take("version").toInt();
+    if (version > Settings::formatVersion) {
+        return fail(
+            QString("%1 is from a newer Bridgekeeper (format version %2) and was left as it is; upgrade this one")
+                .arg(paths::settingsFile(), QString::number(version)));
+    }
+    if (version < 1)
+        return fail(damaged(R"(it has no "version" number)"));
+    return readEntries(json).map_error(damaged);
+}
+
+QByteArray serialised(const Settings& settings)
+{
+    QJsonArray entries;
+    for (const Entry& entry : settings.entries)
+        entries.append(entry.toJson());
+    QJsonObject json = settings.unknownFields;
+    json.insert("version", Settings::formatVersion);
+    json.insert("entries", entries);
+    return QJsonDocument(json).toJson();
+}
+
+} // namespace
+
+Entry* Settings::find(const QString& name)
+{
+    return const_cast<Entry*>(std::as_const(*this).find(name));
+}
+
+const Entry* Settings::find(const QString& name) const
+{
+    const auto found = std::ranges::find(entries, name, &Entry::name);
+    return found == entries.end() ? nullptr : &*found;
+}
+
+Result<Entry> Settings::require(const QString& name) const
+{
+    if (const Entry* entry = find(name))
+        return *entry;
+    QStringList names;
+    for (const Entry& entry : entries)
+        names += entry.name;
+    const QString known = names.isEmpty() ? QString() : QString("the entries are: %1. Or ").arg(names.join(", "));
+    return fail(QString("there is no entry named '%1'; %2create it with `bridgekeeper add`").arg(name, known));
+}
+
+Result<> Settings::add(const Entry& entry)
+{
+    if (find(entry.name) != nullptr) {
+        return fail(
+            QString("an entry named '%1' exists already; pick another name, or change it with `bridgekeeper set`")
+                .arg(entry.name));
+    }
+    return checkEntryName(entry.name).and_then([&] { return entry.check(); }).map([&] { entries.push_back(entry); });
+}
+
+Result<Settings> loadSettings()
+{
+    return readFileIfPresent(paths::settingsFile(), largestSettingsFile).and_then([](const auto& bytes) {
+        return parseSettings(bytes.value_or(QByteArray()));
+    });
+}
+
+Result<Entry> loadEntry(const QString& name)
+{
+    return loadSettings().and_then([&name](const Settings& settings) { return settings.require(name); });
+}
+
+Result<> updateSettings(const std::function<Result<>(Settings&)>& change)
+{
+    const auto lock = FileLock::acquire(paths::runFolder() + "/settings.lock", 10s);
+    if (!lock)
+        return fail(lock.error());
+    if (!*lock)
+        return fail("another process has been writing the settings for 10 s; try again");
+    auto settings = loadSettings();
+    if (!settings)
+        return fail(settings.error());
+    return change(*settings).and_then([&] { return writePrivateFile(paths::settingsFile(), serialised(*settings)); });
+}
+
+Result<> updateEntry(const QString& name, const std::function<Result<>(Entry&)>& change)
+{
+    return updateSettings([&](Settings& settings) {
+        return settings.require(name).and_then([&](const Entry&) {
+            Entry& entry = *settings.find(name);
+            return change(entry).and_then([&entry] { return entry.check(); });
+        });
+    });
+}
+
+} // namespace bk

@@ -1,0 +1,57 @@
+#include "settings/Url.h"
+
+#include "platform/Log.h"
+
+#include <QUrlQuery>
+
+namespace bk {
+
+Result<QUrl> parseServerUrl(const QString& text, bool allowHttp)
+{
+    const QUrl url(text.trimmed());
+    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https")) {
+        QString shown = text.section('?', 0, 0);
+        if (shown.contains('@'))
+            shown = "…@" + shown.section('@', -1);
+        return fail(QString("'%1' is not an http or https URL; write it like https://example.com/mcp").arg(shown));
+    }
+    if (url.scheme() == "http" && !allowHttp && !isLoopback(url)) {
+        return fail(QString("%1 is plain HTTP to another machine, which anyone on the way can read; "
+                            "use https, or pass --allow-http")
+                        .arg(displayUrl(url)));
+    }
+    return url;
+}
+
+bool isLoopback(const QUrl& url)
+{
+    // QUrl has already brought addresses into their canonical form.
+    const QString host = url.host();
+    const bool numeric = std::ranges::all_of(host, [](QChar c) { return c.isDigit() || c == '.'; });
+    return host == "localhost" || host.endsWith(".localhost") || host == "::1" || host == "0.0.0.0"
+           || (numeric && host.startsWith("127.") && host.count('.') == 3);
+}
+
+bool isSameOrigin(const QUrl& left, const QUrl& right)
+{
+    const int usualPort = left.scheme() == "https" ? 443 : 80;
+    return left.scheme() == right.scheme() && left.host() == right.host()
+           && left.port(usualPort) == right.port(usualPort);
+}
+
+QString displayUrl(const QUrl& url)
+{
+    return url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
+}
+
+void hideUrlSecrets(const QUrl& url)
+{
+    for (const auto encoding : {QUrl::FullyEncoded, QUrl::PrettyDecoded}) {
+        for (const QString& part : {url.userName(encoding), url.password(encoding), url.query(encoding)})
+            log::addSecret(part);
+        for (const auto& item : QUrlQuery(url).queryItems(encoding))
+            log::addSecret(item.second);
+    }
+}
+
+} // namespace bk

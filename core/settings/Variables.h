@@ -1,0 +1,16 @@
+// The environment that an entry sees, and ${VAR} in its text.
+#pragma once
+
+#include "settings/Options.h"
+
+#include <QProcessEnvironment>
+
+namespace bk {
+
+/// This process's environment, then the entry's own variables.
+QProcessEnvironment environmentFor(const Options& options);
+
+/// Expands `${VAR}` and `${VAR:-default}`, once: a value is never expanded again. An unset variable is an error.
+Result<QString> expandVariables(const QString& text, const QProcessEnvironment& environment);
+
+} // namespace bk

@@ -1,0 +1,46 @@
+#include "tests/support/Suite.h"
+
+#include "platform/Paths.h"
+#include "platform/Program.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace bk::test {
+
+std::vector<SuiteFactory>& suites()
+{
+    static std::vector<SuiteFactory> factories;
+    return factories;
+}
+
+int runSuites(QStringList arguments)
+{
+    const QTemporaryDir home;
+    qputenv("HOME", QFile::encodeName(home.path()));
+    qunsetenv(paths::homeVariable);
+    qunsetenv("XDG_CONFIG_HOME");
+    // RapidCheck would otherwise pick a new seed for each run.
+    if (!qEnvironmentVariableIsSet("RC_PARAMS"))
+        qputenv("RC_PARAMS", "seed=1 max_success=300");
+    program::prepare();
+
+    const QString wanted = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : QString();
+    int ran = 0;
+    int failures = 0;
+    for (const SuiteFactory make : suites()) {
+        const auto suite = make();
+        if (wanted.isEmpty() || QString(suite->metaObject()->className()).section("::", -1) == wanted) {
+            failures += QTest::qExec(suite.get(), arguments);
+            ++ran;
+        }
+    }
+    return ran > 0 && failures == 0 ? 0 : 1;
+}
+
+QString builtProgram(const QString& name)
+{
+    return BRIDGEKEEPER_PROGRAMS "/" + name;
+}
+
+} // namespace bk::test
