@@ -1,0 +1,46 @@
+// Puts an entry into a client's config and takes it out again, leaving every other byte as it was.
+// `name` is the entry's name, which is also its key in the config; callers check that the entry exists.
+#pragma once
+
+#include "clients/Client.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace bk::clients {
+
+/// What an install does to one file. It shows our own entry alone, since the rest of a config may hold secrets.
+struct Change {
+    enum class Action { None, Add, Update };
+
+    Action action = Action::None;
+    QString file;
+    /// The member as it stands in the file; empty for Action::Add.
+    QString before;
+    QString after;
+};
+
+/// A whole config that holds just this entry, for pasting by hand.
+QString configText(const Client& client, const QString& name);
+
+/// What install() would do, or the error that it would give for the file's content. Writes nothing.
+Result<Change> planInstall(const Client& client, const QString& name);
+/// Adds the entry, or brings ours up to date. A server of the same name that is not ours is an error.
+Result<Change> install(const Client& client, const QString& name);
+/// Returns whether the config held our entry. A server of the same name that is not ours stays.
+Result<bool> uninstall(const Client& client, const QString& name);
+
+/// The clients whose config launches this entry. One whose config cannot be read is left out.
+std::vector<const Client*> clientsHolding(const QString& name);
+
+struct Removal {
+    std::vector<const Client*> clients;
+    /// One for each config that may still hold the entry.
+    QStringList errors;
+};
+
+/// Tries every client, whatever happens with the others.
+Removal uninstallEverywhere(const QString& name);
+
+} // namespace bk::clients
