@@ -21,6 +21,8 @@ int main(int argc, char** argv)
     bk::program::prepare();
     bk::log::toStandardError();
 
-    const std::vector<Command> commands{};
+    const std::vector<Command> commands{
+        demoCommand(),
+    };
     return static_cast<int>(dispatch(commands, QStringList(argv + 1, argv + argc)));
 }

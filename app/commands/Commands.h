@@ -5,4 +5,6 @@
 
 namespace bk::cli {
 
+Command demoCommand();
+
 } // namespace bk::cli
