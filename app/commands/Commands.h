@@ -5,6 +5,19 @@
 
 namespace bk::cli {
 
+Command addCommand();
+Command setCommand();
+Command removeCommand();
+Command enableCommand();
+Command disableCommand();
+Command restartCommand();
+Command retryCommand();
+Command installCommand();
+Command uninstallCommand();
+Command configCommand();
+Command statusCommand();
+Command logsCommand();
+Command quitCommand();
 Command demoCommand();
 
 } // namespace bk::cli

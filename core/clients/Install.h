@@ -16,7 +16,7 @@ struct Change {
 
     Action action = Action::None;
     QString file;
-    /// The member as it stands in the file; empty for Action::Add.
+    /// Our command, arguments and home as the file has them; empty for Action::Add.
     QString before;
     QString after;
 };
@@ -31,7 +31,8 @@ Result<Change> install(const Client& client, const QString& name);
 /// Returns whether the config held our entry. A server of the same name that is not ours stays.
 Result<bool> uninstall(const Client& client, const QString& name);
 
-/// The clients whose config launches this entry. One whose config cannot be read is left out.
+/// The clients whose config launches this entry, and not its namesake under another BRIDGEKEEPER_HOME.
+/// One whose config cannot be read is left out.
 std::vector<const Client*> clientsHolding(const QString& name);
 
 struct Removal {
@@ -40,7 +41,7 @@ struct Removal {
     QStringList errors;
 };
 
-/// Tries every client, whatever happens with the others.
+/// Uninstalls from each client that holds the entry, whatever happens with the others.
 Removal uninstallEverywhere(const QString& name);
 
 } // namespace bk::clients

@@ -1,0 +1,90 @@
+// `add` and `set`: save an entry and its flags.
+#include "app/commands/Commands.h"
+#include "app/commands/Orders.h"
+#include "settings/Headers.h"
+#include "settings/Settings.h"
+
+namespace bk::cli {
+namespace {
+
+/// No error, since a variable or file may be there by the time the entry is used.
+void warnAboutHeaders(const Options& options)
+{
+    if (const auto headers = resolveHeaders(options); !headers)
+        warn("saved, but it cannot connect yet: " + headers.error());
+}
+
+Exit runAdd(const Arguments& arguments)
+{
+    Entry entry{.name = arguments.value("NAME"), .url = arguments.value("URL").trimmed(), .command = arguments.program};
+    if (entry.url.isEmpty() == entry.command.value(0).isEmpty())
+        return refuse("give either a URL or a command: `add NAME URL`, or `add NAME -- COMMAND...`", Exit::Usage);
+    const auto valid =
+        checkEntryName(entry.name).and_then([&] { return arguments.applyTo(entry.options); }).and_then([&] {
+            return entry.check();
+        });
+    if (!valid)
+        return refuse(valid.error(), Exit::Usage);
+    entry.command = withAbsolutePaths(entry.command, entry.options.folder);
+
+    const auto saved = updateSettings([&entry](Settings& settings) { return settings.add(entry); });
+    if (saved)
+        warnAboutHeaders(entry.options);
+    return concludeChange(saved, QString("Added %1.").arg(entry.label()));
+}
+
+Result<> applyChanges(const Arguments& arguments, Options& options)
+{
+    for (const QString& flag : arguments.values("--unset")) {
+        const Option* option = findOption(flag.startsWith("--") ? flag.sliced(2) : flag);
+        if (option == nullptr) {
+            return fail(QString("--unset '%1': there is no such flag; `bridgekeeper set --help` lists them").arg(flag));
+        }
+        option->reset(options);
+    }
+    return arguments.applyTo(options);
+}
+
+Exit runSet(const Arguments& arguments)
+{
+    if (arguments.options.empty() && !arguments.has("--unset"))
+        return refuse("give a flag to set, or --unset FLAG. See `bridgekeeper set --help`", Exit::Usage);
+    const QString name = arguments.value("NAME");
+    Result<> valid;
+    Options options;
+    const auto saved = updateEntry(name, [&](Entry& entry) {
+        valid = applyChanges(arguments, entry.options).and_then([&entry] { return entry.check(); });
+        options = entry.options;
+        return valid;
+    });
+    if (!valid)
+        return refuse(valid.error(), Exit::Usage);
+    if (saved)
+        warnAboutHeaders(options);
+    return concludeChange(saved, QString("Changed \"%1\".").arg(name));
+}
+
+} // namespace
+
+Command addCommand()
+{
+    return {.name = "add",
+            .summary = "Save a server as an entry: a URL, or a command after --",
+            .parameters = {{"NAME", "What to call the entry"},
+                           {"URL", "The server's address", Parameter::Takes::OptionalValue}},
+            .run = runAdd,
+            .options = Kind::Bridge | Kind::Local,
+            .takesProgram = true};
+}
+
+Command setCommand()
+{
+    return {.name = "set",
+            .summary = "Change an entry's flags",
+            .parameters = {entryName,
+                           {"--unset", "Return a flag to its default, as in --unset header", Parameter::Takes::Values}},
+            .run = runSet,
+            .options = Kind::Bridge | Kind::Local};
+}
+
+} // namespace bk::cli

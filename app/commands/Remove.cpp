@@ -1,0 +1,41 @@
+// `remove`: deletes an entry, its log, and its place in every client.
+#include "app/commands/Commands.h"
+#include "app/commands/Orders.h"
+#include "clients/Install.h"
+#include "platform/Paths.h"
+#include "settings/Settings.h"
+
+#include <QFile>
+
+namespace bk::cli {
+namespace {
+
+Exit runRemove(const Arguments& arguments)
+{
+    const QString name = arguments.value("NAME");
+    const auto saved = updateSettings([&name](Settings& settings) {
+        return settings.require(name).map([&settings](const Entry& entry) { std::erase(settings.entries, entry); });
+    });
+    if (!saved)
+        return refuse(saved.error());
+    announceSettings();
+    QFile::remove(paths::logFile(name));
+    QFile::remove(paths::logFile(name) + ".1");
+    print(QString("Removed \"%1\".").arg(name));
+
+    const clients::Removal removal = clients::uninstallEverywhere(name);
+    for (const clients::Client* client : removal.clients)
+        print(QString("Uninstalled it from %1. %2").arg(client->name, client->afterEdit).trimmed());
+    for (const QString& error : removal.errors)
+        warn("a client may still list the entry, until `bridgekeeper uninstall` succeeds: " + error);
+    return removal.errors.isEmpty() ? Exit::Done : Exit::Failed;
+}
+
+} // namespace
+
+Command removeCommand()
+{
+    return {"remove", "Delete an entry, and uninstall it from every client", {entryName}, runRemove};
+}
+
+} // namespace bk::cli

@@ -1,0 +1,76 @@
+#include "clients/ConfigFile.h"
+
+#include "platform/Files.h"
+#include "platform/Paths.h"
+
+#include <QDateTime>
+#include <QDir>
+
+namespace bk::clients {
+namespace {
+
+constexpr qint64 largestConfig = 64 << 20;
+constexpr qsizetype backupsKept = 10;
+constexpr int editAttempts = 5;
+
+FileContent withoutByteOrderMark(FileContent content)
+{
+    constexpr QByteArrayView mark = "\xEF\xBB\xBF";
+    if (content && content->startsWith(mark))
+        content->remove(0, mark.size());
+    return content;
+}
+
+Result<> backUp(const Client& client, const QByteArray& bytes)
+{
+    QDir folder(backupFolder(client));
+    const QString time = QDateTime::currentDateTimeUtc().toString("yyyyMMdd-HHmmss-zzz-");
+    return writePrivateFile(folder.filePath(time + QFileInfo(client.configFile()).fileName()), bytes).map([&folder] {
+        for (const QString& name : folder.entryList(QDir::Files, QDir::Name | QDir::Reversed).mid(backupsKept))
+            folder.remove(name);
+    });
+}
+
+} // namespace
+
+Result<FileContent> readConfig(const Client& client)
+{
+    return readFileIfPresent(client.configFile(), largestConfig).map(withoutByteOrderMark);
+}
+
+Result<> editConfig(const Client& client, const std::function<Result<Rewrite>(const FileContent&)>& edit)
+{
+    const QString path = client.configFile();
+    const auto lock = FileLock::acquire(paths::runFolder() + "/clients.lock", 10s);
+    if (!lock)
+        return fail(lock.error());
+    if (!*lock)
+        return fail("another process has been editing a client's config for 10 s; try again");
+
+    for (int attempt = 0; attempt < editAttempts; ++attempt) {
+        const auto before = readFileIfPresent(path, largestConfig);
+        if (!before)
+            return fail(before.error());
+        const auto rewrite = edit(withoutByteOrderMark(*before));
+        if (!rewrite)
+            return fail(rewrite.error());
+        const FileContent after = rewrite->value_or(*before);
+        if (after == *before)
+            return {};
+        const auto replaced = (*before ? backUp(client, before->value_or(QByteArray())) : Result<>()).and_then([&] {
+            return replaceUserFile(path, *before, after);
+        });
+        if (!replaced)
+            return fail(replaced.error());
+        if (*replaced)
+            return {};
+    }
+    return fail(QString("%1 keeps changing and was left as it is; quit %2 and try again").arg(path, client.name));
+}
+
+QString backupFolder(const Client& client)
+{
+    return paths::stateFolder() + "/backups/" + client.id;
+}
+
+} // namespace bk::clients

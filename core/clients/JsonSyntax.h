@@ -1,0 +1,24 @@
+// Checks JSON as a client would read it, and names the line of the first fault.
+#pragma once
+
+#include "clients/Client.h"
+
+#include <QByteArray>
+
+namespace bk::clients {
+
+/// Two views of a text, each as long as the text, so that one offset means the same place in all three.
+struct Blanked {
+    /// With spaces in place of comments.
+    QByteArray code;
+    /// With spaces in place of trailing commas too: standard JSON.
+    QByteArray standard;
+};
+
+/// A text with no value in it passes. The error never quotes the text, which may hold secrets.
+Result<Blanked> checkSyntax(const QByteArray& text, Syntax syntax);
+
+/// As in "line 3: why".
+QString atLine(const QByteArray& text, qsizetype offset, const QString& why);
+
+} // namespace bk::clients

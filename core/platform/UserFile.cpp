@@ -1,0 +1,71 @@
+#include "platform/UserFile.h"
+
+#include "platform/Files.h"
+
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include <sys/stat.h>
+
+#include <filesystem>
+
+namespace bk {
+namespace {
+
+/// Follows links, also one whose target does not exist yet. Qt would resolve `..` in a link by its text alone.
+Result<QString> endOfLinks(const QString& path)
+{
+    namespace fs = std::filesystem;
+    constexpr int mostLinks = 40;
+    fs::path end = QFile::encodeName(path).toStdString();
+    std::error_code error;
+    for (int followed = 0; followed < mostLinks && fs::is_symlink(end, error); ++followed)
+        end = end.parent_path() / fs::read_symlink(end, error);
+    end = fs::weakly_canonical(end, error);
+    if (error)
+        return fail(QString("cannot reach %1: %2").arg(path, QString::fromStdString(error.message())));
+    return QFile::decodeName(end.c_str());
+}
+
+/// Gives the open file its content, and the owner and mode of the file that it will replace.
+bool stage(QSaveFile& file, const QByteArray& bytes)
+{
+    struct stat old {};
+    const bool exists = ::stat(QFile::encodeName(file.fileName()).constData(), &old) == 0;
+    // Only root may give a file away; for anyone else it becomes their own, as with any editor.
+    if (exists)
+        std::ignore = ::fchown(file.handle(), old.st_uid, old.st_gid);
+    // Syncing here keeps the slow part of commit() out of the gap between the comparison and the rename.
+    return ::fchmod(file.handle(), exists ? old.st_mode & ALLPERMS : S_IRUSR | S_IWUSR) == 0
+           && file.write(bytes) == bytes.size() && file.flush() && ::fsync(file.handle()) == 0;
+}
+
+} // namespace
+
+Result<bool> replaceUserFile(const QString& path, const FileContent& expected, const FileContent& replacement)
+{
+    const auto target = endOfLinks(path);
+    if (!target)
+        return fail(target.error());
+    const QFileInfo info(*target);
+    // The mode is asked as well, since root may write anything.
+    if (info.exists() && !(info.isWritable() && info.permission(QFile::WriteOwner)))
+        return fail(QString("%1 is read-only and was left as it is; make it writable, or edit it by hand").arg(path));
+    if (auto folder = makePrivateFolder(info.absolutePath()); !folder)
+        return fail(folder.error());
+
+    const auto cannotWrite = [&path](const QString& cause) {
+        return fail(QString("cannot write %1: %2. It was left as it is").arg(path, cause));
+    };
+    QSaveFile file(*target);
+    if (replacement && !(file.open(QIODevice::WriteOnly) && stage(file, *replacement)))
+        return cannotWrite(file.error() == QFile::NoError ? qt_error_string() : file.errorString());
+    if (const auto now = readFileIfPresent(*target, expected ? expected->size() : 0); !now || *now != expected)
+        return false;
+    if (replacement)
+        return file.commit() ? Result<bool>(true) : cannotWrite(file.errorString());
+    QFile doomed(*target);
+    return !expected || doomed.remove() ? Result<bool>(true) : cannotWrite(doomed.errorString());
+}
+
+} // namespace bk
