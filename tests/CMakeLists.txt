@@ -1,6 +1,6 @@
 find_package(rapidcheck REQUIRED)
 
-bk_library(test_support support ipc Qt6::Network Qt6::Test rapidcheck)
+bk_library(test_support support ipc loopback Qt6::Test rapidcheck)
 target_compile_definitions(test_support PRIVATE BRIDGEKEEPER_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # bk_test(FOLDER [LIBRARY...]) builds the suites in FOLDER into one program, which runs them all or the one named.
@@ -16,3 +16,4 @@ function(bk_test folder)
 endfunction()
 
 bk_test(protocol)
+bk_test(loopback)
