@@ -13,14 +13,6 @@ constexpr qint64 largestConfig = 64 << 20;
 constexpr qsizetype backupsKept = 10;
 constexpr int editAttempts = 5;
 
-FileContent withoutByteOrderMark(FileContent content)
-{
-    constexpr QByteArrayView mark = "\xEF\xBB\xBF";
-    if (content && content->startsWith(mark))
-        content->remove(0, mark.size());
-    return content;
-}
-
 Result<> backUp(const Client& client, const QByteArray& bytes)
 {
     QDir folder(backupFolder(client));
@@ -35,7 +27,7 @@ Result<> backUp(const Client& client, const QByteArray& bytes)
 
 Result<FileContent> readConfig(const Client& client)
 {
-    return readFileIfPresent(client.configFile(), largestConfig).map(withoutByteOrderMark);
+    return readUserFile(client.configFile(), largestConfig).map(withoutByteOrderMark);
 }
 
 Result<> editConfig(const Client& client, const std::function<Result<Rewrite>(const FileContent&)>& edit)
@@ -48,7 +40,7 @@ Result<> editConfig(const Client& client, const std::function<Result<Rewrite>(co
         return fail("another process has been editing a client's config for 10 s; try again");
 
     for (int attempt = 0; attempt < editAttempts; ++attempt) {
-        const auto before = readFileIfPresent(path, largestConfig);
+        const auto before = readUserFile(path, largestConfig);
         if (!before)
             return fail(before.error());
         const auto rewrite = edit(withoutByteOrderMark(*before));

@@ -53,12 +53,14 @@ private:
         if (syntax_ < Syntax::JsonWithComments)
             return reject("this client allows no comments");
         const qsizetype start = at_;
-        if (text_[start + 1] == '/')
+        if (text_[start + 1] == '/') {
             skipTo("\r\n");
-        else if (const qsizetype end = text_.indexOf("*/", start + 2); end >= 0)
+            blanked_.lineCommentEnds.push_back(at_);
+        } else if (const qsizetype end = text_.indexOf("*/", start + 2); end >= 0) {
             at_ = end + 2;
-        else
+        } else {
             return reject("a comment is never closed");
+        }
         std::fill_n(blanked_.code.data() + start, at_ - start, ' ');
         std::fill_n(blanked_.standard.data() + start, at_ - start, ' ');
         return true;

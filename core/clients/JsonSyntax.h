@@ -5,6 +5,8 @@
 
 #include <QByteArray>
 
+#include <vector>
+
 namespace bk::clients {
 
 /// Two views of a text, each as long as the text, so that one offset means the same place in all three.
@@ -13,6 +15,8 @@ struct Blanked {
     QByteArray code;
     /// With spaces in place of trailing commas too: standard JSON.
     QByteArray standard;
+    /// The offset just past each `//` comment, in order.
+    std::vector<qsizetype> lineCommentEnds;
 };
 
 /// A text with no value in it passes. The error never quotes the text, which may hold secrets.

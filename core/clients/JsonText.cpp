@@ -90,7 +90,8 @@ struct JsonText::Layout {
 };
 
 JsonText::JsonText(QByteArray text, Blanked blanked, Syntax syntax)
-    : text_(std::move(text)), code_(std::move(blanked.code)), syntax_(syntax)
+    : text_(std::move(text)), code_(std::move(blanked.code)), lineCommentEnds_(std::move(blanked.lineCommentEnds)),
+      syntax_(syntax)
 {
     rootOffset_ = skipForward(code_, 0, anySpace);
     root_ = Json::fromValid(blanked.standard.sliced(rootOffset_).trimmed());
@@ -196,10 +197,10 @@ bool JsonText::startsLine(qsizetype offset) const
     return offset == 0 || isAt(text_, offset - 1, lineEnds);
 }
 
-/// For an offset that holds no white space.
-bool JsonText::isComment(qsizetype offset) const
+/// Anything put at such an offset would become part of the comment.
+bool JsonText::endsLineComment(std::optional<qsizetype> offset) const
 {
-    return text_[offset] != code_[offset];
+    return offset && std::ranges::binary_search(lineCommentEnds_, *offset);
 }
 
 JsonText::Layout JsonText::layoutAt(qsizetype offset, bool multiline) const
@@ -218,8 +219,6 @@ QByteArray JsonText::appended(const Json& object, bool objectStartsLine, const s
     const qsizetype close = open + object.size() - 1;
     const qsizetype contentEnd = skipBack(text_, close, anySpace);
     const auto lineEnd = blankLineEnd(text_, contentEnd);
-    // Anything put on the line of a `//` comment would become part of it.
-    const bool needsLine = lineEnd && isComment(contentEnd - 1);
     QByteArray edited = text_;
 
     if (spans.empty()) {
@@ -230,7 +229,7 @@ QByteArray JsonText::appended(const Json& object, bool objectStartsLine, const s
     }
 
     const Span& last = spans.back();
-    const bool multiline = needsLine || startsLine(last.begin);
+    const bool multiline = endsLineComment(lineEnd) || startsLine(last.begin);
     const Layout layout = layoutAt(last.begin, multiline);
     const QByteArray member = layout.member(key, value) + (last.comma ? "," : "");
     if (multiline)
@@ -252,7 +251,7 @@ QByteArray JsonText::removed(const Json& object, const std::vector<Span>& spans,
     qsizetype to = skipForward(edited, span.end, anySpace);
     const qsizetype contentEnd = skipBack(text_, span.begin, anySpace);
     const auto lineEnd = blankLineEnd(text_, contentEnd);
-    const bool wouldJoinComment = lineEnd && isComment(contentEnd - 1) && !blankLineEnd(edited, span.end);
+    const bool wouldJoinComment = endsLineComment(lineEnd) && !blankLineEnd(edited, span.end);
     if (edited.at(to) == '}' && contentEnd == offsetOf(object) + 1) {
         from = contentEnd;
     } else if (edited.at(to) == '}' && !wouldJoinComment) {

@@ -38,7 +38,7 @@ private:
     std::vector<Span> spansIn(const Json& object) const;
     QByteArray indentAt(qsizetype offset) const;
     bool startsLine(qsizetype offset) const;
-    bool isComment(qsizetype offset) const;
+    bool endsLineComment(std::optional<qsizetype> offset) const;
     Layout layoutAt(qsizetype offset, bool multiline) const;
 
     QByteArray appended(const Json& object, bool objectStartsLine, const std::string& key, const Json& value) const;
@@ -46,6 +46,7 @@ private:
 
     QByteArray text_;
     QByteArray code_;
+    std::vector<qsizetype> lineCommentEnds_;
     qsizetype rootOffset_ = 0;
     Json root_;
     Syntax syntax_;

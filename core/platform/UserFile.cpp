@@ -42,6 +42,19 @@ bool stage(QSaveFile& file, const QByteArray& bytes)
 
 } // namespace
 
+Result<FileContent> readUserFile(const QString& path, qint64 limit)
+{
+    return endOfLinks(path).and_then([limit](const QString& target) { return readFileIfPresent(target, limit); });
+}
+
+FileContent withoutByteOrderMark(FileContent content)
+{
+    constexpr QByteArrayView mark = "\xEF\xBB\xBF";
+    if (content && content->startsWith(mark))
+        content->remove(0, mark.size());
+    return content;
+}
+
 Result<bool> replaceUserFile(const QString& path, const FileContent& expected, const FileContent& replacement)
 {
     const auto target = endOfLinks(path);

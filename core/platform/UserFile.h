@@ -1,4 +1,4 @@
-// Replaces a file that belongs to the user, and that another program may be writing too.
+// A file that belongs to the user: an editor may have saved it, and another program may be writing it too.
 #pragma once
 
 #include "platform/Result.h"
@@ -11,6 +11,12 @@ namespace bk {
 
 /// A file's bytes; no value stands for a missing file.
 using FileContent = std::optional<QByteArray>;
+
+/// A symlink whose target does not exist yet counts as a missing file.
+Result<FileContent> readUserFile(const QString& path, qint64 limit);
+
+/// Some editors start a UTF-8 file with one.
+FileContent withoutByteOrderMark(FileContent content);
 
 /// Replaces, creates or deletes the file in one step, provided that it still holds `expected`; returns whether it did.
 /// Mode, owner and symlinks survive, a new file is private, and a read-only file is an error.

@@ -117,10 +117,14 @@ Result<Entry> Entry::fromJson(QJsonObject json)
 {
     const QJsonValue enabled = json.take("enabled");
     const QJsonValue options = json.take("options");
+    const QJsonValue command = json.take("command");
+    const auto words = textsOf(command.toArray());
+    if (!words || !(command.isArray() || command.isUndefined()))
+        return fail(R"("command" must be a list of texts)");
     Entry entry{.name = json.take("name").toString(),
                 .enabled = enabled.toBool(true),
                 .url = json.take("url").toString(),
-                .command = textsOf(json.take("command").toArray()).value_or(QStringList()),
+                .command = *words,
                 .manifest = json.take("manifest").toString()};
     entry.unknownFields = json;
     if (!(enabled.isBool() || enabled.isUndefined()) || !(options.isObject() || options.isUndefined()))

@@ -36,7 +36,8 @@ Result<QString> resultBudget(const QString& text)
 
 Result<QString> headerLine(const QString& line)
 {
-    return parseHeader(line).map([&line](const Header&) { return line.trimmed(); });
+    return parseHeader(line).map(
+        [](const Header& header) { return QString::fromUtf8(header.name + ": " + header.value); });
 }
 
 Result<QString> variableAssignment(const QString& text)

@@ -2,6 +2,7 @@
 
 #include "platform/Files.h"
 #include "platform/Paths.h"
+#include "platform/UserFile.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -104,7 +105,7 @@ Result<> Settings::add(const Entry& entry)
 Result<Settings> loadSettings()
 {
     return readFileIfPresent(paths::settingsFile(), largestSettingsFile).and_then([](const auto& bytes) {
-        return parseSettings(bytes.value_or(QByteArray()));
+        return parseSettings(withoutByteOrderMark(bytes).value_or(QByteArray()));
     });
 }
 

@@ -10,9 +10,9 @@ Result<QUrl> parseServerUrl(const QString& text, bool allowHttp)
 {
     const QUrl url(text.trimmed());
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https")) {
-        QString shown = text.section('?', 0, 0);
-        if (shown.contains('@'))
-            shown = "…@" + shown.section('@', -1);
+        // A password may hold a `?` and a query an `@`, so only what lies between the two is safe to show.
+        const qsizetype host = text.lastIndexOf('@') + 1;
+        const QString shown = (host > 0 ? "…@" : "") + text.section('?', 0, 0).mid(host);
         return fail(QString("'%1' is not an http or https URL; write it like https://example.com/mcp").arg(shown));
     }
     if (url.scheme() == "http" && !allowHttp && !isLoopback(url)) {
