@@ -17,3 +17,7 @@ endfunction()
 
 bk_test(protocol)
 bk_test(loopback)
+bk_test(settings)
+bk_test(clients clients)
+bk_test(commands)
+add_dependencies(commands_test bridgekeeper)

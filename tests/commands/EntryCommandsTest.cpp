@@ -1,0 +1,239 @@
+// The commands that manage entries, run as the real program, with this process in the Supervisor's place.
+#include "ipc/Control.h"
+#include "platform/LocalSocket.h"
+#include "platform/Paths.h"
+#include "settings/Settings.h"
+#include "tests/support/Scratch.h"
+#include "tests/support/Suite.h"
+
+#include <QJsonDocument>
+#include <QProcess>
+#include <QTest>
+
+namespace bk::test {
+
+class EntryCommandsTest : public QObject {
+    Q_OBJECT
+private slots:
+    void init();
+    void cleanup() { home_.reset(); }
+
+    void changesSettingsWithNoSupervisor();
+    void wrongUsageExitsTwoAndOtherFailuresOne();
+    void warnsOfAnUnsetVariable();
+    void removeLeavesNoClientEntryAndNoLog();
+    void tellsARunningSupervisor();
+    void aSilentSupervisorCannotHangAChange();
+    void statusPrintsATableOrJson();
+    void statusWatchesUntilTheSupervisorEnds();
+    void quitWaitsForTheProcessToEnd();
+    void logsFollowARotation();
+
+private:
+    std::optional<ScratchHome> home_;
+};
+
+namespace {
+
+using control::Verb;
+
+/// `bridgekeeper` with these arguments, started at once.
+class Invocation : public QProcess {
+public:
+    explicit Invocation(const QStringList& arguments)
+    {
+        setProcessChannelMode(MergedChannels);
+        start(builtProgram("bridgekeeper"), arguments);
+    }
+
+    int code()
+    {
+        return QTest::qWaitFor([this] { return state() == NotRunning; }, 30'000) ? exitCode() : -1;
+    }
+    QString output() { return output_ += readAll(); }
+
+private:
+    QByteArray output_;
+};
+
+int exitOf(const QStringList& arguments)
+{
+    return Invocation(arguments).code();
+}
+
+struct StandInSupervisor {
+    Status status{.supervisorPid = QCoreApplication::applicationPid()};
+    std::optional<control::Done> answer = control::Done();
+    std::vector<std::pair<Verb, QString>> orders;
+    std::unique_ptr<control::Channel> channel;
+    Result<std::unique_ptr<LocalListener>> listener =
+        LocalListener::listen(paths::controlSocket(), std::bind_front(&StandInSupervisor::accept, this));
+
+    void accept(std::unique_ptr<Stream> stream)
+    {
+        channel = std::make_unique<control::Channel>(std::move(stream), control::Hello{control::Role::Supervisor});
+        channel->send(status);
+        QObject::connect(channel.get(), &control::Channel::received, [this](const control::Packet& packet) {
+            if (const auto* order = std::get_if<control::Order>(&packet)) {
+                orders.emplace_back(order->verb, order->entry);
+                if (answer)
+                    channel->send(*answer);
+            }
+        });
+    }
+};
+
+} // namespace
+
+void EntryCommandsTest::init()
+{
+    home_.emplace();
+    QCOMPARE(exitOf({"add", "docs", "http://localhost/mcp?key=secret", "--max-wait", "9s", "--header", "A: 1"}), 0);
+}
+
+void EntryCommandsTest::changesSettingsWithNoSupervisor()
+{
+    QCOMPARE(exitOf({"set", "docs", "--header", "B: 2", "--unset", "header", "--unset", "max-wait"}), 0);
+    QVERIFY(loadEntry("docs").value().options == Options{.headers = {"B: 2"}});
+    QCOMPARE(exitOf({"disable", "docs"}), 0);
+    QVERIFY(!loadEntry("docs").value().enabled);
+    QCOMPARE(exitOf({"add", "files", "--", "./server", "--help"}), 0);
+    QCOMPARE(loadEntry("files").value().command, (QStringList{QFileInfo("server").absoluteFilePath(), "--help"}));
+    QCOMPARE(exitOf({"restart", "docs"}), 0);
+    QCOMPARE(exitOf({"quit"}), 0);
+    QCOMPARE(exitOf({"status"}), 3);
+}
+
+void EntryCommandsTest::wrongUsageExitsTwoAndOtherFailuresOne()
+{
+    const QByteArray before = bytesOf(paths::settingsFile());
+    for (const auto& [line, code, words] : {std::tuple("add new ftp://host", 2, "'ftp://host'"),
+                                            {"add new", 2, "either a URL or a command"},
+                                            {"add new https://host -- server", 2, "either a URL or a command"},
+                                            {"add new --transport sse -- server", 2, "--transport"},
+                                            {"set docs --max-wait 5", 2, "--max-wait '5'"},
+                                            {"set docs --unset colour", 2, "--unset 'colour'"},
+                                            {"set docs", 2, "give a flag"},
+                                            {"install docs --client vim", 2, "--client 'vim'"},
+                                            {"add docs https://host", 1, "exists already"},
+                                            {"set doc --max-wait 5s", 1, "no entry named 'doc'"},
+                                            {"retry doc", 1, "no entry named 'doc'"},
+                                            {"logs doc", 1, "no entry named 'doc'"},
+                                            {"install doc --client claude-desktop", 1, "no entry named 'doc'"}}) {
+        Invocation command(QString(line).split(' '));
+        QCOMPARE(command.code(), code);
+        VERIFY_CONTAINS(command.output(), words);
+    }
+    QCOMPARE(bytesOf(paths::settingsFile()), before);
+}
+
+void EntryCommandsTest::warnsOfAnUnsetVariable()
+{
+    Invocation add({"add", "wiki", "https://host", "--header", "A: ${BK_UNSET}"});
+    QCOMPARE(add.code(), 0);
+    VERIFY_CONTAINS(add.output(), "BK_UNSET is not set");
+    QVERIFY(loadEntry("wiki"));
+}
+
+void EntryCommandsTest::removeLeavesNoClientEntryAndNoLog()
+{
+    const QString config = home_->path(".config/Claude/claude_desktop_config.json");
+    putFile(config, "{ }");
+    putFile(paths::logFile("docs"), "a line\n");
+    QCOMPARE(exitOf({"install", "docs", "--client", "claude-desktop"}), 0);
+    VERIFY_CONTAINS(bytesOf(config), "connect");
+    QCOMPARE(exitOf({"remove", "docs"}), 0);
+    QCOMPARE(bytesOf(config), "{ }");
+    QVERIFY(!QFile::exists(paths::logFile("docs")));
+    QVERIFY(!loadEntry("docs"));
+}
+
+void EntryCommandsTest::tellsARunningSupervisor()
+{
+    StandInSupervisor supervisor;
+    for (const char* command : {"enable", "restart", "retry"})
+        QCOMPARE(exitOf({command, "docs"}), 0);
+    QVERIFY(
+        (supervisor.orders
+         == std::vector<std::pair<Verb, QString>>{{Verb::Reload, ""}, {Verb::Restart, "docs"}, {Verb::Retry, "docs"}}));
+
+    supervisor.answer = {"it is switched off"};
+    Invocation retry({"retry", "docs"});
+    QCOMPARE(retry.code(), 1);
+    VERIFY_CONTAINS(retry.output(), "it is switched off");
+}
+
+void EntryCommandsTest::aSilentSupervisorCannotHangAChange()
+{
+    StandInSupervisor supervisor{.answer = std::nullopt};
+    Invocation disable({"disable", "docs"});
+    QCOMPARE(disable.code(), 0);
+    VERIFY_CONTAINS(disable.output(), "the change is saved, but the Supervisor did not answer");
+}
+
+void EntryCommandsTest::statusPrintsATableOrJson()
+{
+    StandInSupervisor supervisor;
+    supervisor.status.entries = {
+        {{.health = {.state = State::Reconnecting, .buffered = 4, .lastError = "refused"}, .pid = 77}, "docs", "here"},
+        {{.health = {.state = State::Off}}, "long name", "there"}};
+    Invocation table({"status"});
+    QCOMPARE(table.code(), 0);
+    QCOMPARE(table.output(), "NAME       STATE                     CLIENTS  PID  RESTARTS  SERVER\n"
+                             "docs       reconnecting, 4 buffered  0        77   0         here\n"
+                             "long name  off                       0        -    0         there\n"
+                             "\n"
+                             "docs: refused\n");
+    Invocation json({"status", "--json"});
+    QCOMPARE(json.code(), 0);
+    QVERIFY(Status::fromJson(QJsonDocument::fromJson(json.output().toUtf8()).object()) == supervisor.status);
+}
+
+void EntryCommandsTest::statusWatchesUntilTheSupervisorEnds()
+{
+    StandInSupervisor supervisor;
+    Invocation watch({"status", "--watch"});
+    QTRY_VERIFY(watch.output().contains("no entries"));
+    supervisor.status.entries = {{{}, "wiki"}};
+    supervisor.channel->send(supervisor.status);
+    QTRY_VERIFY(watch.output().contains("wiki"));
+    supervisor.channel.reset();
+    QCOMPARE(watch.code(), 3);
+}
+
+void EntryCommandsTest::quitWaitsForTheProcessToEnd()
+{
+    Invocation process({"logs", "docs", "--follow"});
+    StandInSupervisor supervisor{.status = {.supervisorPid = process.processId()}};
+    Invocation quit({"quit"});
+    QTRY_COMPARE(supervisor.orders.size(), 1);
+    QCOMPARE(supervisor.orders.front().first, Verb::Quit);
+    supervisor.channel.reset();
+    QVERIFY(!quit.waitForFinished(100));
+    process.kill();
+    QCOMPARE(quit.code(), 0);
+    process.waitForFinished();
+}
+
+void EntryCommandsTest::logsFollowARotation()
+{
+    const QString path = paths::logFile("docs");
+    putFile(path + ".1", "older\n");
+    putFile(path, "before \x1b[2J rotation\n");
+    Invocation logs({"logs", "docs", "-f"});
+    QTRY_COMPARE(logs.output(), "older\nbefore  [2J rotation\n");
+
+    QFile log(path);
+    QVERIFY(log.open(QIODevice::Append) && log.write("last\n") > 0);
+    QVERIFY(QFile::remove(path + ".1") && log.rename(path + ".1"));
+    putFile(path, "after\n");
+    QTRY_VERIFY(logs.output().endsWith("rotation\nlast\nafter\n"));
+    logs.kill();
+    logs.waitForFinished();
+}
+
+const Suite<EntryCommandsTest> entryCommandsSuite;
+
+} // namespace bk::test
+
+#include "EntryCommandsTest.moc"
