@@ -5,9 +5,8 @@
 #include "settings/Settings.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
+#include "tests/support/World.h"
 
-#include <QJsonDocument>
-#include <QProcess>
 #include <QTest>
 
 namespace bk::test {
@@ -16,7 +15,7 @@ class EntryCommandsTest : public QObject {
     Q_OBJECT
 private slots:
     void init();
-    void cleanup() { home_.reset(); }
+    void cleanup();
 
     void changesSettingsWithNoSupervisor();
     void wrongUsageExitsTwoAndOtherFailuresOne();
@@ -30,35 +29,20 @@ private slots:
     void logsFollowARotation();
 
 private:
-    std::optional<ScratchHome> home_;
+    int exitOf(const QStringList& arguments) { return world_->run(arguments).code; }
+
+    std::unique_ptr<ScratchHome> home_;
+    std::unique_ptr<World> world_;
 };
 
 namespace {
 
 using control::Verb;
 
-/// `bridgekeeper` with these arguments, started at once.
-class Invocation : public QProcess {
-public:
-    explicit Invocation(const QStringList& arguments)
-    {
-        setProcessChannelMode(MergedChannels);
-        start(builtProgram("bridgekeeper"), arguments);
-    }
-
-    int code()
-    {
-        return QTest::qWaitFor([this] { return state() == NotRunning; }, 30'000) ? exitCode() : -1;
-    }
-    QString output() { return output_ += readAll(); }
-
-private:
-    QByteArray output_;
-};
-
-int exitOf(const QStringList& arguments)
+/// Adds what the process prints to `output`, until that holds `part`.
+bool prints(QProcess& process, QByteArray& output, const char* part)
 {
-    return Invocation(arguments).code();
+    return eventually([&] { return output.append(process.readAllStandardOutput()).contains(part); });
 }
 
 struct StandInSupervisor {
@@ -87,8 +71,16 @@ struct StandInSupervisor {
 
 void EntryCommandsTest::init()
 {
-    home_.emplace();
+    home_ = std::make_unique<ScratchHome>();
+    world_ = std::make_unique<World>();
+    world_->environment.insert("HOME", qEnvironmentVariable("HOME"));
     QCOMPARE(exitOf({"add", "docs", "http://localhost/mcp?key=secret", "--max-wait", "9s", "--header", "A: 1"}), 0);
+}
+
+void EntryCommandsTest::cleanup()
+{
+    world_.reset();
+    home_.reset();
 }
 
 void EntryCommandsTest::changesSettingsWithNoSupervisor()
@@ -98,7 +90,7 @@ void EntryCommandsTest::changesSettingsWithNoSupervisor()
     QCOMPARE(exitOf({"disable", "docs"}), 0);
     QVERIFY(!loadEntry("docs").value().enabled);
     QCOMPARE(exitOf({"add", "files", "--", "./server", "--help"}), 0);
-    QCOMPARE(loadEntry("files").value().command, (QStringList{QFileInfo("server").absoluteFilePath(), "--help"}));
+    QCOMPARE(loadEntry("files").value().command, (QStringList{world_->pathOf("server"), "--help"}));
     QCOMPARE(exitOf({"restart", "docs"}), 0);
     QCOMPARE(exitOf({"quit"}), 0);
     QCOMPARE(exitOf({"status"}), 3);
@@ -120,18 +112,18 @@ void EntryCommandsTest::wrongUsageExitsTwoAndOtherFailuresOne()
                                             {"retry doc", 1, "no entry named 'doc'"},
                                             {"logs doc", 1, "no entry named 'doc'"},
                                             {"install doc --client claude-desktop", 1, "no entry named 'doc'"}}) {
-        Invocation command(QString(line).split(' '));
-        QCOMPARE(command.code(), code);
-        VERIFY_CONTAINS(command.output(), words);
+        const Outcome command = world_->run(QString(line).split(' '));
+        QCOMPARE(command.code, code);
+        VERIFY_CONTAINS(command.err, words);
     }
     QCOMPARE(bytesOf(paths::settingsFile()), before);
 }
 
 void EntryCommandsTest::warnsOfAnUnsetVariable()
 {
-    Invocation add({"add", "wiki", "https://host", "--header", "A: ${BK_UNSET}"});
-    QCOMPARE(add.code(), 0);
-    VERIFY_CONTAINS(add.output(), "BK_UNSET is not set");
+    const Outcome add = world_->run({"add", "wiki", "https://host", "--header", "A: ${BK_UNSET}"});
+    QCOMPARE(add.code, 0);
+    VERIFY_CONTAINS(add.err, "BK_UNSET is not set");
     QVERIFY(loadEntry("wiki"));
 }
 
@@ -158,17 +150,17 @@ void EntryCommandsTest::tellsARunningSupervisor()
          == std::vector<std::pair<Verb, QString>>{{Verb::Reload, ""}, {Verb::Restart, "docs"}, {Verb::Retry, "docs"}}));
 
     supervisor.answer = {"it is switched off"};
-    Invocation retry({"retry", "docs"});
-    QCOMPARE(retry.code(), 1);
-    VERIFY_CONTAINS(retry.output(), "it is switched off");
+    const Outcome retry = world_->run({"retry", "docs"});
+    QCOMPARE(retry.code, 1);
+    VERIFY_CONTAINS(retry.err, "it is switched off");
 }
 
 void EntryCommandsTest::aSilentSupervisorCannotHangAChange()
 {
     StandInSupervisor supervisor{.answer = std::nullopt};
-    Invocation disable({"disable", "docs"});
-    QCOMPARE(disable.code(), 0);
-    VERIFY_CONTAINS(disable.output(), "the change is saved, but the Supervisor did not answer");
+    const Outcome disable = world_->run({"disable", "docs"});
+    QCOMPARE(disable.code, 0);
+    VERIFY_CONTAINS(disable.err, "the change is saved, but the Supervisor did not answer");
 }
 
 void EntryCommandsTest::statusPrintsATableOrJson()
@@ -177,42 +169,40 @@ void EntryCommandsTest::statusPrintsATableOrJson()
     supervisor.status.entries = {
         {{.health = {.state = State::Reconnecting, .buffered = 4, .lastError = "refused"}, .pid = 77}, "docs", "here"},
         {{.health = {.state = State::Off}}, "long name", "there"}};
-    Invocation table({"status"});
-    QCOMPARE(table.code(), 0);
-    QCOMPARE(table.output(), "NAME       STATE                     CLIENTS  PID  RESTARTS  SERVER\n"
-                             "docs       reconnecting, 4 buffered  0        77   0         here\n"
-                             "long name  off                       0        -    0         there\n"
-                             "\n"
-                             "docs: refused\n");
-    Invocation json({"status", "--json"});
-    QCOMPARE(json.code(), 0);
-    QVERIFY(Status::fromJson(QJsonDocument::fromJson(json.output().toUtf8()).object()) == supervisor.status);
+    const Outcome table = world_->run({"status"});
+    QCOMPARE(table.code, 0);
+    QCOMPARE(table.out, "NAME       STATE                     CLIENTS  PID  RESTARTS  SERVER\n"
+                        "docs       reconnecting, 4 buffered  0        77   0         here\n"
+                        "long name  off                       0        -    0         there\n"
+                        "\n"
+                        "docs: refused\n");
+    QVERIFY(world_->status() == supervisor.status);
 }
 
 void EntryCommandsTest::statusWatchesUntilTheSupervisorEnds()
 {
     StandInSupervisor supervisor;
-    Invocation watch({"status", "--watch"});
-    QTRY_VERIFY(watch.output().contains("no entries"));
+    QProcess& watch = world_->start({"status", "--watch"});
+    QByteArray output;
+    QVERIFY(prints(watch, output, "no entries"));
     supervisor.status.entries = {{{}, "wiki"}};
     supervisor.channel->send(supervisor.status);
-    QTRY_VERIFY(watch.output().contains("wiki"));
+    QVERIFY(prints(watch, output, "wiki"));
     supervisor.channel.reset();
-    QCOMPARE(watch.code(), 3);
+    QCOMPARE(outcomeOf(watch).code, 3);
 }
 
 void EntryCommandsTest::quitWaitsForTheProcessToEnd()
 {
-    Invocation process({"logs", "docs", "--follow"});
+    QProcess& process = world_->start({"logs", "docs", "--follow"});
     StandInSupervisor supervisor{.status = {.supervisorPid = process.processId()}};
-    Invocation quit({"quit"});
-    QTRY_COMPARE(supervisor.orders.size(), 1);
+    QProcess& quit = world_->start({"quit"});
+    QVERIFY(eventually([&supervisor] { return !supervisor.orders.empty(); }));
     QCOMPARE(supervisor.orders.front().first, Verb::Quit);
     supervisor.channel.reset();
     QVERIFY(!quit.waitForFinished(100));
     process.kill();
-    QCOMPARE(quit.code(), 0);
-    process.waitForFinished();
+    QCOMPARE(outcomeOf(quit).code, 0);
 }
 
 void EntryCommandsTest::logsFollowARotation()
@@ -220,16 +210,16 @@ void EntryCommandsTest::logsFollowARotation()
     const QString path = paths::logFile("docs");
     putFile(path + ".1", "older\n");
     putFile(path, "before \x1b[2J rotation\n");
-    Invocation logs({"logs", "docs", "-f"});
-    QTRY_COMPARE(logs.output(), "older\nbefore  [2J rotation\n");
+    QProcess& logs = world_->start({"logs", "docs", "-f"});
+    QByteArray output;
+    QVERIFY(prints(logs, output, "rotation"));
 
     QFile log(path);
     QVERIFY(log.open(QIODevice::Append) && log.write("last\n") > 0);
     QVERIFY(QFile::remove(path + ".1") && log.rename(path + ".1"));
     putFile(path, "after\n");
-    QTRY_VERIFY(logs.output().endsWith("rotation\nlast\nafter\n"));
-    logs.kill();
-    logs.waitForFinished();
+    QVERIFY(prints(logs, output, "after"));
+    QCOMPARE(output, "older\nbefore  [2J rotation\nlast\nafter\n");
 }
 
 const Suite<EntryCommandsTest> entryCommandsSuite;

@@ -50,6 +50,6 @@ QString errorOf(const Result<T>& result)
 /// Shows the whole text when it lacks the part.
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString whole = (text);                                                                                  \
+        const QString& whole = (text);                                                                                 \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                                             \
     } while (false)
