@@ -5,6 +5,10 @@
 
 namespace bk::cli {
 
+Command bridgeCommand();
+Command connectCommand();
+Command superviseCommand();
+Command workerCommand();
 Command addCommand();
 Command setCommand();
 Command removeCommand();

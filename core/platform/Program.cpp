@@ -122,6 +122,14 @@ QString replaceWith(const QStringList& command)
     return QString("cannot start %1: %2").arg(command.first(), qt_error_string());
 }
 
+QString describeEnd(const QProcess& process)
+{
+    if (process.error() == QProcess::FailedToStart)
+        return "could not be started: " + process.errorString();
+    return QString(process.exitStatus() == QProcess::CrashExit ? "was ended by signal %1" : "exited with code %1")
+        .arg(process.exitCode());
+}
+
 bool isRunning(qint64 pid)
 {
     QFile file(QString("/proc/%1/stat").arg(pid));

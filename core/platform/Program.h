@@ -3,7 +3,7 @@
 
 #include "platform/Descriptor.h"
 
-#include <QProcessEnvironment>
+#include <QProcess>
 
 #include <functional>
 
@@ -29,6 +29,9 @@ Result<> startDetached(const QStringList& command, const QProcessEnvironment& en
 
 /// Replaces this process, keeping its id. Returns only on failure, with the cause.
 QString replaceWith(const QStringList& command);
+
+/// As in "exited with code 1".
+QString describeEnd(const QProcess& process);
 
 /// Whether the process exists and has not exited.
 bool isRunning(qint64 pid);

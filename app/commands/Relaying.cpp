@@ -1,0 +1,30 @@
+#include "app/commands/Relaying.h"
+
+#include "platform/Program.h"
+#include "relay/Backend.h"
+
+namespace bk::cli {
+
+Exit runRelay(Relay& relay)
+{
+    QObject::connect(&relay, &Relay::finished, [](bool isClean) { leave(isClean ? Exit::Done : Exit::Failed); });
+    program::onTermination([&relay] { relay.terminate(); });
+    return runEventLoop();
+}
+
+Exit runStandalone(const Arguments& arguments, const Entry& entry)
+{
+    const auto backend = arguments.complete(entry).and_then(makeBackend);
+    if (!backend)
+        return refuse(backend.error(), Exit::Usage);
+    const auto upstream = (*backend)->makeUpstream();
+    Relay relay(Relay::Peer::Client, Stream::standard(), *upstream, (*backend)->breaker(), (*backend)->config());
+    // With no entry to stay `failed`, giving up is the end.
+    QObject::connect(&relay, &Relay::healthUpdated, [&relay] {
+        if (relay.session().health().state == State::Failed)
+            relay.abort(false);
+    });
+    return runRelay(relay);
+}
+
+} // namespace bk::cli

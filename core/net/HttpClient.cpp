@@ -1,0 +1,136 @@
+#include "net/HttpClient.h"
+
+#include "net/HttpTransfer.h"
+
+#include <curl/curl.h>
+
+namespace bk {
+
+HttpClient::HttpClient()
+    : timer_([this] {
+          timerDue_ = never;
+          run(CURL_SOCKET_TIMEOUT, 0);
+      })
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    multi_ = curl_multi_init();
+    const curl_socket_callback onSocket = [](CURL*, curl_socket_t socket, int events, void* self, void*) {
+        static_cast<HttpClient*>(self)->watch(socket, events);
+        return 0;
+    };
+    const curl_multi_timer_callback onTimer = [](CURLM*, long milliseconds, void* self) {
+        static_cast<HttpClient*>(self)->curlDue_ =
+            milliseconds < 0 ? never : systemClock().now() + Duration(milliseconds);
+        return 0;
+    };
+    curl_multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, onSocket);
+    curl_multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);
+    curl_multi_setopt(multi_, CURLMOPT_TIMERFUNCTION, onTimer);
+    curl_multi_setopt(multi_, CURLMOPT_TIMERDATA, this);
+    // By default the pool shrinks with the number of transfers, and each burst would have to connect again.
+    constexpr long idleConnections = 128;
+    curl_multi_setopt(multi_, CURLMOPT_MAXCONNECTS, idleConnections);
+}
+
+HttpClient::~HttpClient()
+{
+    std::ranges::for_each(spareHandles_, curl_easy_cleanup);
+    curl_multi_cleanup(multi_);
+}
+
+void* HttpClient::takeHandle()
+{
+    if (spareHandles_.empty())
+        return curl_easy_init();
+    void* handle = spareHandles_.back();
+    spareHandles_.pop_back();
+    return handle;
+}
+
+void HttpClient::returnHandle(void* handle)
+{
+    constexpr size_t mostSpareHandles = 32;
+    if (spareHandles_.size() >= mostSpareHandles)
+        return curl_easy_cleanup(handle);
+    curl_easy_reset(handle);
+    spareHandles_.push_back(handle);
+}
+
+void HttpClient::add(void* handle)
+{
+    curl_multi_add_handle(multi_, handle);
+    // Sends at once, where curl's timer would cost a turn of the event loop.
+    drive(CURL_SOCKET_TIMEOUT, 0);
+    rearm();
+}
+
+void HttpClient::remove(void* handle)
+{
+    curl_multi_remove_handle(multi_, handle);
+}
+
+void HttpClient::markChanged(HttpTransfer* transfer)
+{
+    if (!std::exchange(transfer->isMarked_, true))
+        changed_.push_back(transfer);
+}
+
+void HttpClient::forget(HttpTransfer* transfer)
+{
+    if (transfer->isMarked_)
+        std::erase(changed_, transfer);
+}
+
+void HttpClient::watch(int socket, int events)
+{
+    auto& watch = watches_[socket];
+    if (!watch) {
+        watch = std::make_unique<Watch>();
+        watch->readable.setSocket(socket);
+        watch->writable.setSocket(socket);
+        QObject::connect(&watch->readable, &QSocketNotifier::activated,
+                         [this, socket] { run(socket, CURL_CSELECT_IN); });
+        QObject::connect(&watch->writable, &QSocketNotifier::activated,
+                         [this, socket] { run(socket, CURL_CSELECT_OUT); });
+    }
+    watch->readable.setEnabled(events == CURL_POLL_IN || events == CURL_POLL_INOUT);
+    watch->writable.setEnabled(events == CURL_POLL_OUT || events == CURL_POLL_INOUT);
+}
+
+void HttpClient::drive(int socket, int events)
+{
+    // curl repeats its wish only when that changes, so one that has come due is kept until it is served.
+    if (socket == CURL_SOCKET_TIMEOUT && curlDue_ < systemClock().now())
+        curlDue_ = never;
+    int count = 0;
+    curl_multi_socket_action(multi_, socket, events, &count);
+    while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
+        HttpTransfer* transfer = nullptr;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+        transfer->finish(message->data.result);
+    }
+}
+
+void HttpClient::run(int socket, int events)
+{
+    drive(socket, events);
+    while (!changed_.empty()) {
+        HttpTransfer* transfer = changed_.front();
+        changed_.pop_front();
+        transfer->isMarked_ = false;
+        transfer->notify();
+    }
+    rearm();
+}
+
+/// Only ever brings the timer forward. A needless wake-up is cheaper than resetting it for every call.
+void HttpClient::rearm()
+{
+    const Instant due = changed_.empty() ? curlDue_ : Instant();
+    if (due < timerDue_) {
+        timerDue_ = due;
+        timer_.startIn(due - systemClock().now());
+    }
+}
+
+} // namespace bk

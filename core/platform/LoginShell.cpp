@@ -1,0 +1,85 @@
+#include "platform/LoginShell.h"
+
+#include "platform/Program.h"
+#include "platform/Time.h"
+
+#include <QDir>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QTimer>
+
+#include <pwd.h>
+
+#include <csignal>
+
+namespace bk {
+namespace {
+
+/// Start-up files may print anything, so the output that we want stands between marks.
+constexpr const char* mark = "--bridgekeeper--\n";
+constexpr const char* script = "echo --bridgekeeper--; /usr/bin/env -0; echo --bridgekeeper--; "
+                               "systemctl --user show-environment";
+
+QProcessEnvironment minimalEnvironment()
+{
+    QProcessEnvironment environment;
+    environment.insert("HOME", QDir::homePath());
+    environment.insert("PATH", qEnvironmentVariable("PATH", "/usr/local/bin:/usr/bin:/bin"));
+    const passwd* user = ::getpwuid(::getuid());
+    environment.insert("SHELL", qEnvironmentVariable("SHELL", user != nullptr ? user->pw_shell : "/bin/sh"));
+    if (user != nullptr) {
+        environment.insert("USER", user->pw_name);
+        environment.insert("LOGNAME", user->pw_name);
+    }
+    if (const QString folder = QString("/run/user/%1").arg(::getuid()); QFileInfo::exists(folder))
+        environment.insert("XDG_RUNTIME_DIR", folder);
+    return environment;
+}
+
+QProcessEnvironment parseEnvironment(const QByteArray& output, QProcessEnvironment environment)
+{
+    const QStringList parts = QString::fromUtf8(output).split(mark);
+    if (parts.size() < 3)
+        return environment;
+    // The shell's word wins over the session's. systemd quotes unusual values as $'...', and we need none of those.
+    const QStringList session = parts[2].split('\n').filter(QRegularExpression(R"(\A\w+=(?!\$'))"));
+    for (const QString& assignment : session + parts[1].split(QChar(0))) {
+        if (assignment.indexOf('=') > 0)
+            environment.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
+    }
+    return environment;
+}
+
+} // namespace
+
+void askLoginEnvironment(QObject* context, const std::function<void(const QProcessEnvironment&)>& done)
+{
+    const QProcessEnvironment minimal = minimalEnvironment();
+    auto* shell = new QProcess(context);
+    shell->setProcessEnvironment(minimal);
+    shell->setWorkingDirectory("/");
+    shell->setStandardInputFile(QProcess::nullDevice());
+    shell->setStandardErrorFile(QProcess::nullDevice());
+    // In a session of its own, an interactive shell cannot take over our terminal.
+    shell->setChildProcessModifier([] {
+        ::setsid();
+        program::restoreInChild();
+    });
+    QObject::connect(
+        shell, &QProcess::stateChanged, context,
+        [shell, minimal, done](QProcess::ProcessState state) {
+            if (state != QProcess::NotRunning)
+                return;
+            shell->deleteLater();
+            done(parseEnvironment(shell->readAllStandardOutput(), minimal));
+        },
+        Qt::QueuedConnection);
+    QTimer::singleShot(3s, shell, [shell] {
+        if (shell->processId() > 0)
+            ::kill(static_cast<pid_t>(-shell->processId()), SIGKILL);
+    });
+    // Version managers such as nvm are set up in the files of interactive shells.
+    shell->start(minimal.value("SHELL"), {"-i", "-l", "-c", script});
+}
+
+} // namespace bk

@@ -1,0 +1,37 @@
+// What a client's config launches: a relay on stdio that follows its entry, and sees to it that a Supervisor runs.
+#pragma once
+
+#include "relay/Backend.h"
+#include "relay/Reporter.h"
+#include "upstream/WorkerUpstream.h"
+
+namespace bk {
+
+class Connector : public QObject {
+    Q_OBJECT
+public:
+    explicit Connector(const Entry& entry);
+
+    Relay& relay() { return relay_; }
+
+private:
+    SessionConfig config() const;
+    void follow(const std::optional<Entry>& entry);
+    void obey(control::Verb verb);
+    void onRequest();
+    void seekSupervisor();
+
+    Entry entry_;
+    WorkerUpstream worker_;
+    Breaker breaker_;
+    Relay relay_;
+    Reporter reporter_;
+    Timer seekTimer_;
+    /// False from a deliberate `quit` until the next call.
+    bool wantsSupervisor_ = true;
+    Instant soughtSince_;
+    Instant nextStartAt_;
+    Backoff starts_{1s};
+};
+
+} // namespace bk

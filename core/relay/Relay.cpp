@@ -1,0 +1,134 @@
+#include "relay/Relay.h"
+
+#include "ipc/WorkerLink.h"
+#include "platform/Log.h"
+
+namespace bk {
+
+using workerLink::Remark;
+
+SessionConfig sessionConfigFor(const Entry& entry)
+{
+    const Options& options = entry.options;
+    SessionConfig config{.server = entry.label()};
+    config.retryInterval = options.initialRetryInterval.value_or(config.retryInterval);
+    config.maxWait = options.maxWait.value_or(config.maxWait);
+    config.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
+    config.requestTimeout = options.requestTimeout.value_or(0ms);
+    if (entry.kind() == Kind::Local) {
+        // A first start through npx or uvx downloads the server, and killing that would only start it over.
+        config.stepTimeout = 5min;
+        config.serverHoldsState = true;
+    } else if (config.requestTimeout > 0ms) {
+        config.stepTimeout = std::min(config.stepTimeout, config.requestTimeout);
+    }
+    return config;
+}
+
+Relay::Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker,
+             const SessionConfig& config)
+    : peer_(peer), server_(config.server), client_(std::make_unique<LineStream>(std::move(client))),
+      intake_(
+          [this](const Message& message) {
+              if (message.isRequest() && message.method() != Method::Ping)
+                  emit requestArrived();
+              session_.fromClient(message, std::exchange(waited_, 0ms));
+          },
+          [this](const Json& json) { client_->write(json); }),
+      session_(*this, systemClock(), upstream, breaker, config), timer_([this] { session_.tick(); }),
+      flushTimer_([this] { finishOnceFlushed(); })
+{
+    connect(client_.get(), &LineStream::lineReceived, this, &Relay::onLine);
+    // A client that closes its end of a socket has left. One that closes our stdin may still be reading.
+    connect(client_.get(), &LineStream::ended, this, [this] { peer_ == Peer::Client ? session_.drain() : abort(); });
+    connect(&client_->stream(), &Stream::outputBroken, this, [this] { abort(); });
+    connect(&client_->stream(), &Stream::congestionChanged, this, [this](bool congested) {
+        session_.setPaused(congested);
+        if (isUpstreamClosed_ && !congested)
+            flushTimer_.startIn(0ms);
+    });
+    if (peer == Peer::Connect)
+        workerLink::greet(*client_);
+}
+
+void Relay::terminate()
+{
+    isTerminated_ = true;
+    session_.drain();
+}
+
+void Relay::abort(bool isClean)
+{
+    if (std::exchange(isEnding_, true))
+        return;
+    isClean_ = isClean;
+    session_.stop();
+    session_.upstream().close([this] {
+        isUpstreamClosed_ = true;
+        flushTimer_.startIn(0ms);
+    });
+}
+
+void Relay::toClient(const Message& message)
+{
+    intake_.toClient(message);
+}
+
+void Relay::wakeAt(Instant time)
+{
+    timer_.startIn(time - systemClock().now());
+}
+
+void Relay::healthChanged()
+{
+    const Health& health = session_.health();
+    const bool isNews = health.state != logged_.state || health.lastError != logged_.lastError;
+    if (isNews && (health.state != State::Starting || !health.lastError.isEmpty())) {
+        logged_ = health;
+        const QString why = health.lastError.isEmpty() ? QString() : ": " + health.lastError;
+        qCInfo(lcBridge).noquote() << QString("bridgekeeper: %1: %2%3").arg(server_, nameOf(health.state), why);
+    }
+    emit healthUpdated();
+}
+
+void Relay::heldChanged(const Json& id, bool held)
+{
+    if (peer_ == Peer::Connect)
+        workerLink::send(*client_, {held ? Remark::Kind::Held : Remark::Kind::Released, id});
+}
+
+void Relay::ended(Ending ending)
+{
+    if (peer_ == Peer::Connect)
+        workerLink::send(*client_, {Remark::Kind::Goodbye});
+    abort(ending == Ending::Drained || !isTerminated_);
+}
+
+void Relay::onLine(Line& line)
+{
+    if (peer_ == Peer::Client)
+        return intake_.fromClient(std::move(line));
+    const auto remark = workerLink::remarkIn(line);
+    isGreeted_ = isGreeted_ || (remark && remark->kind == Remark::Kind::Hello);
+    if (!isGreeted_)
+        abort();
+    else if (!remark)
+        intake_.fromClient(std::move(line));
+    else if (remark->kind == Remark::Kind::Waited)
+        waited_ = Duration(remark->value.bytes().toUInt());
+    else if (remark->kind == Remark::Kind::Hurry)
+        session_.hurry();
+}
+
+/// Waits for a client that is slow to read its last replies, but not for one that has stopped.
+void Relay::finishOnceFlushed()
+{
+    constexpr Duration patience = 2s;
+    const Stream& stream = client_->stream();
+    if (stream.isCongested() && std::exchange(flushedBytes_, stream.bytesWritten()) != stream.bytesWritten())
+        return flushTimer_.startIn(patience);
+    isUpstreamClosed_ = false;
+    emit finished(isClean_);
+}
+
+} // namespace bk

@@ -1,0 +1,65 @@
+// The one pipeline that every command assembles: a client's lines, the Session, an upstream.
+#pragma once
+
+#include "platform/Timer.h"
+#include "protocol/LineStream.h"
+#include "session/Intake.h"
+#include "session/Session.h"
+#include "settings/Entry.h"
+
+namespace bk {
+
+/// The Session's limits for an entry.
+SessionConfig sessionConfigFor(const Entry& entry);
+
+/// Destroy it from the event loop, not from within one of its signals.
+class Relay : public QObject, private Session::Host {
+    Q_OBJECT
+public:
+    /// Who is at the other end of the client's stream.
+    enum class Peer { Client, Connect, Nobody };
+
+    /// The upstream and the breaker must outlive the relay.
+    Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker, const SessionConfig& config);
+
+    Session& session() { return session_; }
+    /// Drains, and counts a drain that times out as a failure.
+    void terminate();
+    /// Ends without waiting for any reply.
+    void abort(bool isClean = true);
+
+signals:
+    /// Before the request is passed on.
+    void requestArrived();
+    void healthUpdated();
+    /// The upstream is closed and the client has all its output.
+    void finished(bool isClean);
+
+private:
+    void toClient(const Message& message) override;
+    void wakeAt(Instant time) override;
+    void healthChanged() override;
+    void heldChanged(const Json& id, bool held) override;
+    void ended(Ending ending) override;
+
+    void onLine(Line& line);
+    void finishOnceFlushed();
+
+    Peer peer_;
+    QString server_;
+    std::unique_ptr<LineStream> client_;
+    Intake intake_;
+    Session session_;
+    Timer timer_;
+    Timer flushTimer_;
+    Duration waited_{};
+    Health logged_;
+    qint64 flushedBytes_ = -1;
+    bool isGreeted_ = false;
+    bool isTerminated_ = false;
+    bool isEnding_ = false;
+    bool isClean_ = true;
+    bool isUpstreamClosed_ = false;
+};
+
+} // namespace bk

@@ -1,0 +1,46 @@
+#include "relay/Reporter.h"
+
+namespace bk {
+
+Reporter::Reporter(control::Hello hello, std::function<Report()> source)
+    : hello_(std::move(hello)), source_(std::move(source)), timer_([this] {
+          if (const Report report = source_(); channel_ && std::exchange(sent_, report) != report)
+              channel_->send(report);
+      })
+{
+}
+
+bool Reporter::attach()
+{
+    if (channel_)
+        return true;
+    channel_ = control::Channel::toSupervisor(hello_);
+    if (!channel_)
+        return false;
+    quitting_ = false;
+    sent_.reset();
+    connect(channel_.get(), &control::Channel::received, this, &Reporter::receive);
+    connect(channel_.get(), &control::Channel::closed, this, [this] {
+        channel_.reset();
+        emit detached(quitting_);
+    });
+    return true;
+}
+
+void Reporter::reportSoon()
+{
+    timer_.ensureStartedIn(10ms);
+}
+
+void Reporter::receive(const control::Packet& packet)
+{
+    if (const auto* assignment = std::get_if<control::Assignment>(&packet)) {
+        emit assigned(assignment->entry);
+        reportSoon();
+    } else if (const auto* order = std::get_if<control::Order>(&packet)) {
+        quitting_ = quitting_ || order->verb == control::Verb::Quit;
+        emit ordered(order->verb);
+    }
+}
+
+} // namespace bk

@@ -1,0 +1,38 @@
+// A worker's or a `connect`'s line to the Supervisor: reports go up, settings and orders come down.
+#pragma once
+
+#include "ipc/Control.h"
+#include "platform/Timer.h"
+
+namespace bk {
+
+class Reporter : public QObject {
+    Q_OBJECT
+public:
+    /// `source` is asked whenever a report is due.
+    Reporter(control::Hello hello, std::function<Report()> source);
+
+    /// Returns whether a Supervisor listens.
+    bool attach();
+    bool isAttached() const { return channel_ != nullptr; }
+    /// Sends one report for a burst of changes.
+    void reportSoon();
+
+signals:
+    void assigned(const std::optional<bk::Entry>& entry);
+    void ordered(bk::control::Verb verb);
+    /// `deliberate` tells a `quit` from a crash or an upgrade.
+    void detached(bool deliberate);
+
+private:
+    void receive(const control::Packet& packet);
+
+    control::Hello hello_;
+    std::function<Report()> source_;
+    std::unique_ptr<control::Channel> channel_;
+    std::optional<Report> sent_;
+    Timer timer_;
+    bool quitting_ = false;
+};
+
+} // namespace bk

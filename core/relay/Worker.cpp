@@ -1,0 +1,147 @@
+#include "relay/Worker.h"
+
+#include "platform/Log.h"
+#include "platform/Paths.h"
+#include "protocol/Revision.h"
+
+namespace bk {
+namespace {
+
+/// Notices the end of a server that offers no event stream.
+constexpr Duration heartbeatInterval = 30s;
+/// How long a remote server shows as connected after its check, before the quiet session leaves it in peace.
+constexpr Duration remoteCheckTime = 5s;
+constexpr Duration retirementPoll = 100ms;
+
+} // namespace
+
+Worker::Worker(const QString& name)
+    : name_(name), reporter_({control::Role::Worker, name}, [this] { return report(); }), heartbeat_([this] {
+          if (watcher_->session().health().state == State::Connected && !backend_->isOnThisMachine())
+              return stopWatching();
+          watcher_->session().check();
+          heartbeat_.startIn(heartbeatInterval);
+      }),
+      retirement_([this] { stopWhenIdle(); })
+{
+    // A changed entry gets a new worker, so only the first assignment counts.
+    connect(&reporter_, &Reporter::assigned, this, [this](const std::optional<Entry>& entry) {
+        if (!entry)
+            stop();
+        else if (!backend_ && !isStopping_)
+            serve(*entry);
+    });
+    connect(&reporter_, &Reporter::ordered, this, &Worker::obey);
+    connect(&reporter_, &Reporter::detached, this, &Worker::stop);
+}
+
+Result<> Worker::start()
+{
+    if (!reporter_.attach())
+        return fail("a worker needs a Supervisor; run `bridgekeeper supervise`");
+    return {};
+}
+
+void Worker::stop()
+{
+    if (std::exchange(isStopping_, true))
+        return;
+    listener_.reset();
+    stopWatching();
+    for (const Pipeline& pipeline : pipelines_)
+        pipeline.relay->session().handBack();
+    if (pipelines_.empty())
+        emit finished(true);
+}
+
+void Worker::serve(Entry entry)
+{
+    auto backend = applyEnvironment(entry.options).and_then([&entry] { return makeBackend(entry); });
+    backend_ = backend ? std::move(*backend) : makeBrokenBackend(entry, backend.error());
+    auto listener = LocalListener::listen(paths::workerSocket(name_), [this](std::unique_ptr<Stream> stream) {
+        ++clients_;
+        stopWatching();
+        const Relay* relay = &addRelay(Relay::Peer::Connect, std::move(stream));
+        connect(relay, &Relay::finished, this, [this] {
+            if (--clients_ == 0 && backend_->isOnThisMachine())
+                watch();
+        });
+    });
+    if (!listener) {
+        qCCritical(lcBridge).noquote() << listener.error();
+        emit finished(false);
+        return;
+    }
+    listener_ = std::move(*listener);
+    watch();
+}
+
+void Worker::obey(control::Verb verb)
+{
+    if (verb == control::Verb::Retire) {
+        stopWhenIdle();
+    } else if (verb == control::Verb::Retry && backend_) {
+        for (const Pipeline& pipeline : pipelines_)
+            pipeline.relay->session().retry();
+        if (clients_ == 0)
+            watch();
+    }
+}
+
+Relay& Worker::addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream)
+{
+    Pipeline& pipeline = pipelines_.emplace_back(Pipeline{backend_->makeUpstream()});
+    pipeline.relay =
+        std::make_unique<Relay>(peer, std::move(stream), *pipeline.upstream, backend_->breaker(), backend_->config());
+    Relay* relay = pipeline.relay.get();
+    connect(relay, &Relay::healthUpdated, &reporter_, &Reporter::reportSoon);
+    connect(
+        relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
+    return *relay;
+}
+
+void Worker::removeRelay(const Relay* relay)
+{
+    const auto found =
+        std::ranges::find(pipelines_, relay, [](const Pipeline& pipeline) { return pipeline.relay.get(); });
+    droppedEarlier_ += found->relay->session().health().dropped;
+    pipelines_.erase(found);
+    reporter_.reportSoon();
+    if (isStopping_ && pipelines_.empty())
+        emit finished(true);
+}
+
+void Worker::watch()
+{
+    if (watcher_ != nullptr || isStopping_)
+        return;
+    watcher_ = &addRelay(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()));
+    watcher_->session().openWith(revision::ownHandshake());
+    heartbeat_.startIn(backend_->isOnThisMachine() ? heartbeatInterval : remoteCheckTime);
+}
+
+void Worker::stopWatching()
+{
+    heartbeat_.stop();
+    if (Relay* watcher = std::exchange(watcher_, nullptr))
+        watcher->abort();
+}
+
+void Worker::stopWhenIdle()
+{
+    const auto isBusy = [](const Pipeline& pipeline) { return pipeline.relay->session().hasCallsInFlight(); };
+    if (std::ranges::any_of(pipelines_, isBusy))
+        retirement_.startIn(retirementPoll);
+    else
+        stop();
+}
+
+Report Worker::report() const
+{
+    Report report{{.dropped = droppedEarlier_}};
+    for (const Pipeline& pipeline : pipelines_)
+        report.health.add(pipeline.relay->session().health());
+    return report;
+}
+
+} // namespace bk

@@ -1,0 +1,45 @@
+// How long to wait before trying again.
+#pragma once
+
+#include "platform/Time.h"
+
+#include <random>
+
+namespace bk {
+
+inline constexpr Duration defaultRetryInterval = 5s;
+
+/// Waits of 1, 2, 4, 8, 8... times an interval, each varied by 15% so that clients do not return in step.
+class Backoff {
+public:
+    explicit Backoff(Duration interval, unsigned seed = freshSeed()) : interval_(interval), random_(seed) {}
+
+    static unsigned freshSeed();
+
+    Duration next();
+    Duration jittered(Duration duration);
+    void reset() { attempt_ = 0; }
+    /// How many waits there have been since the last reset.
+    int attempt() const { return attempt_; }
+
+private:
+    Duration interval_;
+    std::minstd_rand random_;
+    int attempt_ = 0;
+};
+
+/// When to start a crashed process again: at once the first time and after a good run, else with backoff.
+class RestartPolicy {
+public:
+    explicit RestartPolicy(Backoff backoff) : backoff_(backoff) {}
+
+    Duration afterCrash(Duration uptime);
+    void forgive();
+    int attempt() const { return backoff_.attempt(); }
+
+private:
+    Backoff backoff_;
+    bool hasCrashed_ = false;
+};
+
+} // namespace bk

@@ -1,0 +1,242 @@
+// One client's lasting session over upstream sessions that come and go. It does no I/O and owns no timer:
+// messages, outcomes and time go in; messages and wake-up times come out.
+//
+// The link to the server is in one of these states:
+//
+//   Idle ──a message──▶ Opening ──handshake replayed──▶ Ready ──session lost, first crash──▶ Opening
+//                        ▲   │                            │
+//          wait or knock │   ▼ failure                    ▼ connection failed
+//                        Backoff ◀────────────────────────┘
+//                            │ --max-disconnected-time
+//                            ▼
+//                          Failed ──retry, or the next call──▶ Opening
+//
+// Every input runs to its end before the next one starts, and is followed by settle(), which moves the
+// session toward what should be so. The functions are grouped by job: Session.cpp has the client's side
+// and settle(), SessionLink.cpp the link, SessionOutcomes.cpp what follows a send, SessionBuffer.cpp the waiting.
+#pragma once
+
+#include "ipc/Status.h"
+#include "session/Breaker.h"
+#include "session/Calls.h"
+#include "session/Listings.h"
+#include "session/Questions.h"
+#include "session/Replay.h"
+#include "session/Wording.h"
+
+namespace bk {
+
+struct SessionConfig {
+    /// How errors name the server.
+    QString server;
+    Duration retryInterval = defaultRetryInterval;
+    Duration maxWait = 45s;
+    /// For these three, 0 means no limit.
+    Duration maxDisconnectedTime{};
+    Duration requestTimeout{};
+    Duration stepTimeout = 30s;
+    /// Whether the model should hear that a server which had served calls was replaced.
+    bool serverHoldsState = false;
+    Catalogue* catalogue = nullptr;
+};
+
+enum class Ending { Drained, TimedOut };
+
+class Session : private Upstream::Listener {
+public:
+    /// A host may call the session from within these, but not destroy it.
+    class Host {
+    public:
+        virtual ~Host() = default;
+        virtual void toClient(const Message& message) = 0;
+        /// Call tick() at this time, in place of any time asked for before.
+        virtual void wakeAt(Instant time) = 0;
+        virtual void healthChanged() = 0;
+        /// A request is held while it waits in the buffer and has certainly not run.
+        virtual void heldChanged(const Json& id, bool held) = 0;
+        virtual void ended(Ending ending) = 0;
+    };
+
+    Session(Host& host, const Clock& clock, Upstream& upstream, Breaker& breaker, SessionConfig config,
+            unsigned seed = Backoff::freshSeed());
+
+    /// `waited` is how long the message has already waited elsewhere.
+    void fromClient(const Message& message, Duration waited = 0ms);
+    /// Connects with a handshake whose reply nobody awaits.
+    void openWith(const Message& initialize);
+    void tick();
+    /// Pauses the upstream and the timeouts while the client does not read.
+    void setPaused(bool paused);
+
+    /// Skips the wait, also after giving up.
+    void retry();
+    /// The machine has woken or changed networks.
+    void networkChanged();
+    /// Pings the server, to notice an outage that no call would.
+    void check();
+
+    /// These three let the calls in flight finish, for 5 s at most, and hold new ones meanwhile.
+    void restart(Upstream& upstream, const SessionConfig& config);
+    void setEnabled(bool enabled);
+    /// Ends, leaving the requests that have not run unanswered, for the client to send elsewhere.
+    void handBack();
+
+    /// From now on, nothing waits out a backoff.
+    void hurry();
+    /// Answers what has been received, in 5 s at most, and ends.
+    void drain();
+    /// Ends at once and in silence, for a client that has gone.
+    void stop() { goal_ = Goal::Ended; }
+
+    const Health& health() const { return health_; }
+    int crashes() const { return crashes_; }
+    bool hasCallsInFlight() const;
+    Upstream& upstream() const { return *upstream_; }
+
+private:
+    enum class Link { Idle, Opening, Ready, Backoff, Failed };
+    /// In rising precedence.
+    enum class Goal { Run, Restart, HandBack, End, Ended };
+    using Phase = Call::Phase;
+    using Purpose = Call::Purpose;
+
+    template <class Event>
+    void handle(Event event);
+    void runDeferred();
+    void settle();
+    void wakeBy(Instant time);
+    void windDown(Goal goal);
+    void finishWindingDown();
+    void updateHealth();
+    void admit(const Message& message, Duration waited);
+    void beginHandshake(const Message& initialize);
+    void cancel(const Message& cancellation);
+    void withdrawQuestions();
+    Json ownId();
+
+    void opened() override;
+    void lost(const Failure& failure) override;
+    void connect();
+    void beginSteps();
+    void nextStep();
+    void stepReplied(const Call& step, const Message& reply);
+    void stepFailed(const Call& step, const Failure& failure);
+    void becomeReady();
+    void interrupt(const Failure& failure);
+    void beginOutage(const Failure& failure, Instant retryAt, int attempt);
+    void giveUp(const QString& reason);
+    void leaveReady(Link link);
+    void endUpstreamSession();
+    void closeUpstream(Link link);
+    void settleLink();
+    bool isLinkUp() const { return link_ == Link::Ready && (goal_ == Goal::Run || goal_ == Goal::End); }
+    bool canSend() const { return isLinkUp() && !breaker_.isOpen(); }
+    bool isDown() const { return inOutage_ || link_ == Link::Failed || breaker_.isOpen() || !enabled_; }
+
+    void replied(Ticket ticket, const Message& reply) override;
+    void accepted(Ticket ticket) override;
+    void failed(Ticket ticket, const Failure& failure) override;
+    void received(const Message& message, Ticket origin) override;
+    void send(Call& call);
+    Call& sendOwn(Purpose purpose, const Message& message);
+    void sendPing(Purpose purpose);
+    void deliver(const Call& call, const Message& reply);
+    void conclude(Ticket ticket, const Failure& failure);
+    void recover(Call& call, const Failure& failure);
+    void retryFromBudget(Call& call, const Failure& failure);
+    void checked(const Call& check, const std::optional<Failure>& failure);
+    void report(Call& call, const Failure& failure);
+    void refuse(Ticket ticket, const Verdict& verdict);
+    void withdraw(Call& call, const Message& cancellation);
+    void renewTimeout(Call& call);
+    void renewTimeouts();
+    bool isSafe(const Message& message) const;
+
+    void dispatch(Call& call);
+    void hold(Call& call);
+    void release(Call& call);
+    void rest(Call& call, Duration delay);
+    void expire(Call& call);
+    void flush();
+    void trim();
+    void refuseWaiting(const Verdict& verdict);
+    void sendTrial();
+    void settleBreaker();
+    bool standIn(Call& call);
+    void relist();
+    QString reason() const { return breaker_.isOpen() && !inOutage_ ? breaker_.reason() : lastError_; }
+
+    Host& host_;
+    const Clock& clock_;
+    Upstream* upstream_;
+    Breaker& breaker_;
+    SessionConfig config_;
+    Backoff backoff_;
+    RestartPolicy restarts_;
+    std::string idPrefix_;
+    quint64 lastOwnId_ = 0;
+
+    Calls calls_;
+    Replay replay_;
+    Listings listings_;
+    Questions questions_;
+
+    Link link_ = Link::Idle;
+    /// Counts upstream sessions, to tell an old one's outcomes from the current one's.
+    quint64 epoch_ = 0;
+    std::deque<Message> steps_;
+    Ticket step_ = noTicket;
+    /// The client's `initialize`, while it awaits its reply.
+    Ticket handshake_ = noTicket;
+    bool isOpen_ = false;
+    bool isEstablished_ = false;
+    bool inOutage_ = false;
+    bool mayKnock_ = false;
+    int attempt_ = 0;
+    int crashes_ = 0;
+    Instant unreadySince_;
+    Instant attemptedAt_;
+    Instant openedAt_;
+    Instant retryAt_;
+    Instant relistAt_ = never;
+    QString lastError_;
+    qint64 dropped_ = 0;
+    bool wasProbed_ = false;
+    bool hasStoodIn_ = false;
+    bool hasPlaceholder_ = false;
+    bool hasServedCalls_ = false;
+    bool isNoteDue_ = false;
+
+    bool enabled_ = true;
+    bool paused_ = false;
+    bool hurried_ = false;
+    Goal goal_ = Goal::Run;
+    Instant goalDeadline_ = never;
+    std::optional<std::pair<Upstream*, SessionConfig>> successor_;
+
+    Health health_;
+    Instant now_;
+    Instant wakeAt_ = never;
+    bool busy_ = false;
+    std::deque<std::function<void()>> deferred_;
+    /// Ends the connection to the breaker with this session.
+    QObject context_;
+};
+
+template <class Event>
+void Session::handle(Event event)
+{
+    if (goal_ == Goal::Ended)
+        return;
+    if (busy_) {
+        deferred_.emplace_back(std::move(event));
+        return;
+    }
+    busy_ = true;
+    now_ = clock_.now();
+    event();
+    runDeferred();
+    busy_ = false;
+}
+
+} // namespace bk

@@ -1,0 +1,52 @@
+// What a Session needs of a transport.
+#pragma once
+
+#include "session/Failure.h"
+
+namespace bk {
+
+/// Names one message on its way upstream. Tickets rise in the order in which messages came.
+using Ticket = quint64;
+inline constexpr Ticket noTicket = 0;
+
+/// Every send() ends in exactly one of replied(), accepted() and failed(), unless it is abandoned first.
+/// A transport may call its listener from within any of its own functions.
+class Upstream {
+public:
+    class Listener {
+    public:
+        virtual ~Listener() = default;
+        virtual void opened() = 0;
+        virtual void replied(Ticket ticket, const Message& reply) = 0;
+        /// A notification or an answer has been delivered.
+        virtual void accepted(Ticket ticket) = 0;
+        virtual void failed(Ticket ticket, const Failure& failure) = 0;
+        /// The server's own request or notification, and the call on whose stream it came, if any.
+        virtual void received(const Message& message, Ticket origin) = 0;
+        /// The connection as a whole has failed. This comes before the failures of the messages that it carried.
+        virtual void lost(const Failure& failure) = 0;
+    };
+
+    virtual ~Upstream() = default;
+
+    /// Leaves the current upstream session and prepares a new one. Ends in opened() or lost().
+    virtual void open(Listener& listener) = 0;
+    /// `waited` is how long ago the message was first received.
+    virtual void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) = 0;
+    virtual void abandon(Ticket ticket) = 0;
+    /// Ends the upstream session and abandons every message. `done` runs once nothing is left to wait for.
+    virtual void close(std::function<void()> done) = 0;
+    /// While paused, nothing more is read from the server.
+    virtual void setPaused(bool paused) = 0;
+
+    /// The handshake is complete, or the session has survived an outage.
+    virtual void established() {}
+    /// Whether the upstream session may have outlived a failed connection.
+    virtual bool mayResume() const { return false; }
+    /// The machine has slept or changed networks, so idle connections may be dead.
+    virtual void refreshConnections() {}
+    /// The client is leaving, so nothing should wait out a backoff any more.
+    virtual void hurry() {}
+};
+
+} // namespace bk

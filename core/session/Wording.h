@@ -1,0 +1,28 @@
+// The errors that a session gives its client. Each says which server, what happened, whether the call ran,
+// and what to do, in words that a model can act on.
+#pragma once
+
+#include "session/Failure.h"
+
+namespace bk {
+
+struct Verdict {
+    /// Continues "the MCP server X ...".
+    QString event;
+    QString advice;
+
+    static Verdict failed(const Failure& failure);
+    static Verdict waitedTooLong(Duration maxWait, const QString& reason);
+    static Verdict dropped(const QString& reason);
+    static Verdict gaveUp(const QString& reason);
+    static Verdict switchedOff();
+    static Verdict closing(const QString& reason);
+
+    QString text(const QString& server, bool mayHaveRun, bool isSafe) const;
+};
+
+/// The last block of the first tool result from a server that replaced another.
+Json stateLostNote(const QString& server);
+bool isStateLostNote(const Json& block);
+
+} // namespace bk

@@ -1,0 +1,49 @@
+#include "upstream/EventSource.h"
+
+namespace bk {
+
+std::vector<Event> EventSource::read(HttpTransfer& transfer)
+{
+    std::vector<Event> events;
+    const QByteArray arrived = transfer.takeBody();
+    std::string_view bytes(arrived.constData(), static_cast<size_t>(arrived.size()));
+    while (auto event = parser_.next(bytes))
+        events.push_back(std::move(*event));
+    // Some servers end a stream without the last blank line. An event that was cut short is not JSON.
+    if (transfer.isFinished() && transfer.error() == HttpTransfer::Error::None) {
+        if (auto event = parser_.finish(); event && Json::parse(event->data))
+            events.push_back(std::move(*event));
+    }
+    return events;
+}
+
+HttpRequest EventSource::reopening(const HttpServer& server, Headers own)
+{
+    parser_.restart();
+    own.push_back({"Accept", "text/event-stream"});
+    if (!parser_.lastEventId().isEmpty())
+        own.push_back({"Last-Event-ID", parser_.lastEventId()});
+    return server.request(HttpRequest::Verb::Get, own);
+}
+
+Result<std::vector<Message>> messagesIn(QByteArray text)
+{
+    const auto json = parseWireJson(std::move(text));
+    if (!json)
+        return fail(json.error());
+    std::vector<Message> messages;
+    for (const Json& element : json->isArray() ? json->elements() : std::vector{*json}) {
+        auto message = Message::from(element);
+        if (!message)
+            return fail("it is no JSON-RPC message");
+        messages.push_back(std::move(*message));
+    }
+    return messages;
+}
+
+Failure oversizeFailure()
+{
+    return {Cause::Rejected, QString("the reply is larger than the limit of %1 MiB").arg(maxMessageBytes >> 20)};
+}
+
+} // namespace bk

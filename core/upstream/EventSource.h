@@ -1,0 +1,28 @@
+// Reads the events of a response as they arrive, and remembers where to resume.
+#pragma once
+
+#include "protocol/EventParser.h"
+#include "upstream/HttpServer.h"
+
+namespace bk {
+
+class EventSource {
+public:
+    /// Takes the events that have arrived.
+    std::vector<Event> read(HttpTransfer& transfer);
+    /// A GET for the stream that continues after the last event read.
+    HttpRequest reopening(const HttpServer& server, Headers own);
+
+    const EventParser& parser() const { return parser_; }
+
+private:
+    EventParser parser_;
+};
+
+/// The messages in a body or an event: one, or those of a batch.
+Result<std::vector<Message>> messagesIn(QByteArray text);
+
+/// A reply that had to be cut off at the size limit.
+Failure oversizeFailure();
+
+} // namespace bk

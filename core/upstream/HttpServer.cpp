@@ -1,0 +1,94 @@
+#include "upstream/HttpServer.h"
+
+#include "platform/Log.h"
+
+#include <QRegularExpression>
+
+namespace bk {
+namespace {
+
+std::optional<Message> errorIn(const QByteArray& body)
+{
+    const auto json = parseWireJson(body);
+    const auto message = json ? Message::from(*json) : std::nullopt;
+    return message && message->error() ? message : std::nullopt;
+}
+
+Cause causeOf(int status, const QString& words)
+{
+    switch (status) {
+    case 400: return Cause::SessionInDoubt;
+    case 401:
+    case 403: return Cause::Unauthorized;
+    case 404: return Cause::SessionLost;
+    case 429: return Cause::Overloaded;
+    case 502:
+    case 504: return Cause::OutcomeUnknown;
+    case 503:
+        // Envoy says 503, not 502, when the server behind it dies in mid-call.
+        return words.contains("upstream", Qt::CaseInsensitive) && words.contains("reset", Qt::CaseInsensitive)
+                   ? Cause::OutcomeUnknown
+                   : Cause::Overloaded;
+    default: return Cause::Rejected;
+    }
+}
+
+} // namespace
+
+HttpRequest HttpServer::request(HttpRequest::Verb verb, const Headers& own) const
+{
+    HttpRequest request{.verb = verb, .endpoint = endpoint, .headers = headers};
+    for (const Header& header : own) {
+        const auto sameName = [&header](const Header& other) {
+            return other.name.compare(header.name, Qt::CaseInsensitive) == 0;
+        };
+        if (std::ranges::none_of(headers, sameName))
+            request.headers.push_back(header);
+    }
+    return request;
+}
+
+HttpRequest HttpServer::post(const Json& body, bool isSafe, const Headers& own) const
+{
+    HttpRequest post = request(HttpRequest::Verb::Post, own);
+    post.bodyOwner = body.owner();
+    post.body = body.raw();
+    post.isSafe = isSafe;
+    return post;
+}
+
+Failure failureOf(const HttpTransfer& transfer)
+{
+    const int status = transfer.status();
+    switch (transfer.error()) {
+    case HttpTransfer::Error::Refused: return {Cause::Refused, transfer.errorText()};
+    case HttpTransfer::Error::Unreachable: return {Cause::Unreachable, transfer.errorText()};
+    case HttpTransfer::Error::TooLarge:
+    case HttpTransfer::Error::Redirect: return {Cause::Rejected, transfer.errorText(), status};
+    case HttpTransfer::Error::Cut:
+        if (status == 0 || transfer.isSuccess())
+            return {Cause::OutcomeUnknown, transfer.errorText()};
+        break;
+    case HttpTransfer::Error::None: break;
+    }
+    const QString words = wordsIn(transfer.body());
+    return {causeOf(status, words), QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words), status,
+            transfer.retryAfter(), errorIn(transfer.body())};
+}
+
+QString wordsIn(const QByteArray& body)
+{
+    if (const auto reply = errorIn(body))
+        return log::excerpt(reply->error()["message"].toText());
+    constexpr qsizetype reach = 16 * 1024;
+    QString text = QString::fromUtf8(body.left(reach)).trimmed();
+    if (text.startsWith('<')) {
+        static const QRegularExpression markup(R"(<(head|style|script)\b.*?(</\1>|\z)|<[^>]*>)",
+                                               QRegularExpression::DotMatchesEverythingOption
+                                                   | QRegularExpression::CaseInsensitiveOption);
+        text.replace(markup, " ");
+    }
+    return log::excerpt(text);
+}
+
+} // namespace bk

@@ -1,0 +1,283 @@
+#include "upstream/StreamableUpstream.h"
+
+#include "platform/Log.h"
+
+namespace bk {
+namespace {
+
+constexpr Duration lingerTime = 1s;
+constexpr Duration farewellTimeout = 1s;
+constexpr Duration resumeDelay = 100ms;
+constexpr int mostFruitlessResumptions = 3;
+
+const Headers postHeaders{{"Content-Type", "application/json"}, {"Accept", "application/json, text/event-stream"}};
+
+} // namespace
+
+StreamableUpstream::StreamableUpstream(HttpServer server)
+    : server_(std::move(server)), lingerTimer_([this] { lingering_.clear(); })
+{
+}
+
+void StreamableUpstream::open(Listener& listener)
+{
+    listener_ = &listener;
+    leaveSession();
+    listener.opened();
+}
+
+void StreamableUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration /*waited*/)
+{
+    Exchange& exchange = exchanges_[ticket];
+    exchange.message = message;
+    exchange.sessionHeaders = sessionHeaders();
+    Headers own = postHeaders;
+    own.insert(own.end(), exchange.sessionHeaders.begin(), exchange.sessionHeaders.end());
+    start(ticket, exchange, server_.post(message.json(), isSafe, own));
+}
+
+void StreamableUpstream::abandon(Ticket ticket)
+{
+    exchanges_.erase(ticket);
+}
+
+void StreamableUpstream::close(std::function<void()> done)
+{
+    // A cancellation that is on its way is worth delivering.
+    while (!exchanges_.empty()) {
+        const auto& [ticket, exchange] = *exchanges_.begin();
+        exchange.message.isRequest() ? abandon(ticket) : retire(ticket);
+    }
+    if (mayResume()) {
+        HttpRequest request = server_.request(HttpRequest::Verb::Delete, sessionHeaders());
+        request.timeout = farewellTimeout;
+        farewell_ = std::make_unique<HttpTransfer>(server_.client, request, [this](HttpTransfer& transfer) {
+            if (!transfer.isFinished())
+                return;
+            farewell_.reset();
+            if (const auto closed = std::exchange(closed_, {}))
+                closed();
+        });
+    }
+    leaveSession();
+    if (farewell_)
+        closed_ = std::move(done);
+    else if (done)
+        done();
+}
+
+void StreamableUpstream::setPaused(bool paused)
+{
+    paused_ = paused;
+    for (const auto& [ticket, exchange] : exchanges_) {
+        if (exchange.transfer)
+            exchange.transfer->setPaused(paused);
+    }
+    if (stream_)
+        stream_->setPaused(paused);
+}
+
+void StreamableUpstream::established()
+{
+    if (!stream_) {
+        stream_ = std::make_unique<EventStream>(server_, sessionHeaders());
+        QObject::connect(stream_.get(), &EventStream::received,
+                         [this](const Message& message) { route(message, noTicket); });
+        QObject::connect(stream_.get(), &EventStream::lost,
+                         [this](const Failure& failure) { listener_->lost(failure); });
+        stream_->setPaused(paused_);
+    }
+    stream_->open();
+}
+
+void StreamableUpstream::refreshConnections()
+{
+    server_.client.distrustConnections();
+    if (stream_)
+        stream_->open();
+}
+
+Headers StreamableUpstream::sessionHeaders() const
+{
+    static const QByteArray sessionName = "Mcp-Session-Id";
+    static const QByteArray revisionName = "MCP-Protocol-Version";
+    Headers headers;
+    if (!sessionId_.isEmpty())
+        headers.push_back({sessionName, sessionId_});
+    if (!revision_.isEmpty())
+        headers.push_back({revisionName, revision_});
+    return headers;
+}
+
+void StreamableUpstream::start(Ticket ticket, Exchange& exchange, HttpRequest request)
+{
+    exchange.transfer = std::make_unique<HttpTransfer>(
+        server_.client, std::move(request), [this, ticket](HttpTransfer& transfer) { onChange(ticket, transfer); });
+    exchange.transfer->setPaused(paused_);
+}
+
+void StreamableUpstream::onChange(Ticket ticket, HttpTransfer& transfer)
+{
+    const auto found = exchanges_.find(ticket);
+    if (found == exchanges_.end() || found->second.transfer.get() != &transfer) {
+        transfer.takeBody();
+        if (transfer.isFinished())
+            lingering_.erase(ticket);
+        return;
+    }
+    const Exchange& exchange = found->second;
+    if (transfer.isSuccess() && !exchange.message.isRequest()) {
+        retire(ticket);
+        return listener_->accepted(ticket);
+    }
+    if (transfer.isSuccess() && exchange.message.method() == Method::Initialize && !exchange.resumption)
+        sessionId_ = transfer.header("Mcp-Session-Id");
+    if (transfer.isSuccess() && transfer.isEventStream())
+        return onEvents(ticket, transfer);
+    if (!transfer.isFinished())
+        return;
+    // The call was running when its stream broke, and no status of a later GET can undo that.
+    if (exchange.resumption)
+        return resumeOrFail(ticket,
+                            "the reply stream broke off and could not be resumed: " + failureOf(transfer).detail);
+    if (transfer.isSuccess() && transfer.error() == HttpTransfer::Error::None)
+        return onBody(ticket, transfer);
+
+    Failure failure = failureOf(transfer);
+    const bool isUnknownMethod = failure.reply && failure.reply->error()["code"] == "-32601"_json;
+    if (failure.cause == Cause::SessionLost && exchange.message.method() != Method::Initialize
+        && (isUnknownMethod || !mayResume()))
+        failure.cause = Cause::SessionInDoubt;
+    // With its own id, an error is the call's reply, whatever the status.
+    if (failure.cause == Cause::Rejected && failure.reply && exchange.message.method() != Method::Initialize
+        && exchange.message.isRequest() && echoesId(failure.reply->id(), exchange.message.id()))
+        return route(*failure.reply, ticket);
+    fail(ticket, failure);
+}
+
+void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
+{
+    Exchange& exchange = exchanges_.at(ticket);
+    const QByteArray lastEventId = exchange.source.parser().lastEventId();
+    std::vector<Event> events = exchange.source.read(transfer);
+    // A server that sets a retry time closes its streams on purpose, to be polled.
+    if (exchange.source.parser().lastEventId() != lastEventId || exchange.source.parser().retry())
+        exchange.fruitlessResumptions = 0;
+    const bool isOversize = exchange.source.parser().isOversize() || transfer.error() == HttpTransfer::Error::TooLarge;
+    const bool isFinished = transfer.isFinished();
+    const QString cut = transfer.errorText();
+
+    for (Event& event : events) {
+        if (!event.isMessage() || !exchanges_.contains(ticket))
+            continue;
+        const QByteArray ends = event.data.left(512) + event.data.right(512);
+        if (const auto messages = messagesIn(std::move(event.data))) {
+            for (const Message& message : *messages)
+                route(message, ticket);
+        } else if (echoesId(salvageId(ends), exchange.message.id())) {
+            fail(ticket, {Cause::Rejected, "its reply cannot be read, because " + messages.error()});
+        } else {
+            qCWarning(lcBridge).noquote() << "skipped an event, because" << messages.error();
+        }
+    }
+    if (!exchanges_.contains(ticket))
+        return;
+    if (isOversize)
+        fail(ticket, oversizeFailure());
+    else if (isFinished)
+        resumeOrFail(ticket, "the reply stream ended without a reply" + (cut.isEmpty() ? cut : ": " + cut));
+}
+
+void StreamableUpstream::onBody(Ticket ticket, HttpTransfer& transfer)
+{
+    const int status = transfer.status();
+    constexpr qsizetype quoted = 4096;
+    const QByteArray start(transfer.body().constData(), std::min(transfer.body().size(), quoted));
+    const auto messages = messagesIn(transfer.takeBody());
+    if (messages) {
+        for (const Message& message : *messages)
+            route(message, ticket);
+    }
+    if (!exchanges_.contains(ticket))
+        return;
+    const QString why = messages ? "it answers another request" : messages.error();
+    const QString words = wordsIn(start);
+    fail(ticket, {Cause::Rejected,
+                  QString("HTTP %1 with a body that is not the reply, because %2").arg(QString::number(status), why)
+                      + (words.isEmpty() ? words : ": " + words),
+                  status});
+}
+
+void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
+{
+    Exchange& exchange = exchanges_.at(ticket);
+    const EventParser& parser = exchange.source.parser();
+    const bool isRefused = exchange.transfer->status() / 100 == 4 && exchange.transfer->status() != 409;
+    if (parser.lastEventId().isEmpty() || isRefused || ++exchange.fruitlessResumptions > mostFruitlessResumptions)
+        return fail(ticket, {Cause::OutcomeUnknown, why});
+    exchange.transfer.reset();
+    if (exchange.message.method() == Method::Initialize)
+        exchange.sessionHeaders = sessionHeaders();
+    exchange.resumption = std::make_unique<Timer>([this, ticket, &exchange] {
+        start(ticket, exchange, exchange.source.reopening(server_, exchange.sessionHeaders));
+    });
+    exchange.resumption->startIn(parser.retry().value_or(resumeDelay * exchange.fruitlessResumptions));
+}
+
+void StreamableUpstream::route(const Message& message, Ticket origin)
+{
+    if (!message.isResponse())
+        return listener_->received(message, origin);
+    const auto isAnswered = [&message](const auto& item) {
+        return item.second.message.isRequest() && idKey(message.id()) == idKey(item.second.message.id());
+    };
+    auto found = exchanges_.find(origin);
+    const bool isAnonymous = !message.id() || message.id().type() == Json::Type::Null;
+    if (found == exchanges_.end())
+        found = std::ranges::find_if(exchanges_, isAnswered);
+    else if (!isAnonymous && !echoesId(message.id(), found->second.message.id()))
+        return;
+    if (found == exchanges_.end())
+        return;
+
+    const Ticket ticket = found->first;
+    const bool isHandshake = found->second.message.method() == Method::Initialize;
+    if (message.error()) {
+        const QString words = message.error()["message"].toText();
+        // An error from a resumed stream comes from a session that lives, about a call that ran.
+        const bool isDoubtful = words.contains("session", Qt::CaseInsensitive) && !found->second.resumption;
+        if (isAnonymous || isDoubtful)
+            return fail(ticket,
+                        {isDoubtful ? Cause::SessionInDoubt : Cause::Rejected, log::excerpt(words), 200, {}, message});
+    } else if (isHandshake) {
+        const QByteArray revision = message.result()["protocolVersion"].unescaped().value_or(QByteArray());
+        revision_ = isHeaderName(revision) ? revision : QByteArray();
+    }
+    retire(ticket);
+    listener_->replied(ticket, message);
+}
+
+void StreamableUpstream::fail(Ticket ticket, const Failure& failure)
+{
+    exchanges_.erase(ticket);
+    listener_->failed(ticket, failure);
+}
+
+void StreamableUpstream::retire(Ticket ticket)
+{
+    auto transfer = std::move(exchanges_.extract(ticket).mapped().transfer);
+    if (!transfer || transfer->isFinished())
+        return;
+    transfer->setPaused(false);
+    lingering_.insert_or_assign(ticket, std::move(transfer));
+    lingerTimer_.ensureStartedIn(lingerTime);
+}
+
+void StreamableUpstream::leaveSession()
+{
+    stream_.reset();
+    sessionId_.clear();
+    revision_.clear();
+}
+
+} // namespace bk

@@ -1,0 +1,60 @@
+// The Streamable HTTP transport: a POST for each message, answered with JSON or an event stream.
+#pragma once
+
+#include "session/Upstream.h"
+#include "upstream/EventStream.h"
+
+#include <map>
+
+namespace bk {
+
+class StreamableUpstream final : public Upstream {
+public:
+    explicit StreamableUpstream(HttpServer server);
+
+    void open(Listener& listener) override;
+    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void abandon(Ticket ticket) override;
+    void close(std::function<void()> done) override;
+    void setPaused(bool paused) override;
+    void established() override;
+    bool mayResume() const override { return !sessionId_.isEmpty(); }
+    void refreshConnections() override;
+
+private:
+    struct Exchange {
+        Message message;
+        Headers sessionHeaders;
+        std::unique_ptr<HttpTransfer> transfer;
+        EventSource source;
+        /// Set once the reply stream has had to be resumed.
+        std::unique_ptr<Timer> resumption;
+        int fruitlessResumptions = 0;
+    };
+
+    Headers sessionHeaders() const;
+    void start(Ticket ticket, Exchange& exchange, HttpRequest request);
+    void onChange(Ticket ticket, HttpTransfer& transfer);
+    void onEvents(Ticket ticket, HttpTransfer& transfer);
+    void onBody(Ticket ticket, HttpTransfer& transfer);
+    void resumeOrFail(Ticket ticket, const QString& why);
+    void route(const Message& message, Ticket origin);
+    void fail(Ticket ticket, const Failure& failure);
+    void retire(Ticket ticket);
+    void leaveSession();
+
+    HttpServer server_;
+    Listener* listener_ = nullptr;
+    std::map<Ticket, Exchange> exchanges_;
+    /// Transfers that have done their job. They get a moment to end, which keeps their connections usable.
+    std::map<Ticket, std::unique_ptr<HttpTransfer>> lingering_;
+    Timer lingerTimer_;
+    std::unique_ptr<EventStream> stream_;
+    std::unique_ptr<HttpTransfer> farewell_;
+    std::function<void()> closed_;
+    QByteArray sessionId_;
+    QByteArray revision_;
+    bool paused_ = false;
+};
+
+} // namespace bk

@@ -1,0 +1,39 @@
+// The transport from `connect` to an entry's worker.
+#pragma once
+
+#include "ipc/WorkerLink.h"
+#include "platform/Timer.h"
+#include "upstream/Outstanding.h"
+
+namespace bk {
+
+class WorkerUpstream final : public Upstream {
+public:
+    explicit WorkerUpstream(QString socketPath);
+
+    void open(Listener& listener) override;
+    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void abandon(Ticket ticket) override { outstanding_.remove(ticket); }
+    void close(std::function<void()> done) override;
+    void setPaused(bool paused) override;
+    void hurry() override;
+
+private:
+    void attach();
+    void onLine(Line& line);
+    void onEnd();
+
+    QString socketPath_;
+    Listener* listener_ = nullptr;
+    std::unique_ptr<LineStream> link_;
+    Outstanding outstanding_;
+    Timer attachTimer_;
+    Instant attachDeadline_;
+    bool isAbsent_ = false;
+    bool isGreeted_ = false;
+    bool saidGoodbye_ = false;
+    bool paused_ = false;
+    bool hurried_ = false;
+};
+
+} // namespace bk
