@@ -4,3 +4,8 @@ target_link_libraries(commands PRIVATE clients demo relay supervisor)
 
 add_executable(bridgekeeper main.cpp)
 target_link_libraries(bridgekeeper PRIVATE commands)
+
+add_executable(bridgekeeper-tray tray.cpp)
+target_link_libraries(bridgekeeper-tray PRIVATE cli ui)
+# The Supervisor's workers are `bridgekeeper` processes.
+add_dependencies(bridgekeeper-tray bridgekeeper)

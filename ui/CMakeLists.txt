@@ -1,0 +1,1 @@
+bk_library(ui . ipc clients supervisor Qt6::Widgets)

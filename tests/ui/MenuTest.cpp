@@ -1,0 +1,152 @@
+#include "platform/Files.h"
+#include "platform/Paths.h"
+#include "tests/support/Suite.h"
+#include "tests/ui/UiFixture.h"
+#include "ui/Desktop.h"
+#include "ui/StateIcon.h"
+
+#include <QScreen>
+#include <QTest>
+
+namespace bk::test {
+
+class MenuTest : public QObject {
+    Q_OBJECT
+private slots:
+    void showsAnOutageWithItsCountdownAndBuffer();
+    void countsDownInPlaceWhileOpen();
+    void runsNoTimerUnlessACountdownIsVisible();
+    void staysOnTheScreenWhenItGrows();
+    void switchesAnEntryByAClick();
+    void keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged();
+    void offersRetryOnlyForEntriesThatWait();
+    void keepsAnAmpersandInAName();
+    void showsTheWorstStateInIconAndTooltip();
+    void tellsStatesApartWithoutColour();
+};
+
+void MenuTest::showsAnOutageWithItsCountdownAndBuffer()
+{
+    UiFixture f;
+    const ui::TrayMenu menu(f.model);
+    f.report({outage("docs", 12s), entryIn(State::Off, "mail")});
+    QVERIFY(actionIn(menu, "docs")
+                ->text()
+                .contains(QRegularExpression(R"(^docs — reconnecting, retry in \d+ s \(attempt 3\), 4 buffered$)")));
+    QVERIFY(actionIn(menu, "docs")->isChecked());
+    QVERIFY(!actionIn(menu, "mail — off")->isChecked());
+    f.report({entryIn(State::Off, "mail")});
+    QVERIFY(actionIn(menu, "docs") == nullptr);
+}
+
+void MenuTest::countsDownInPlaceWhileOpen()
+{
+    UiFixture f;
+    ui::TrayMenu menu(f.model);
+    menu.popup({});
+    f.report({outage("docs", 1200ms)});
+    const QPointer row(actionIn(menu, "docs"));
+    QTRY_VERIFY(row && row->text().contains("retrying"));
+    QVERIFY(!menu.countdown().isRunning());
+}
+
+void MenuTest::runsNoTimerUnlessACountdownIsVisible()
+{
+    UiFixture f;
+    ui::TrayMenu menu(f.model);
+    f.report({outage("docs", 1h)});
+    QVERIFY(!menu.countdown().isRunning());
+    menu.popup({});
+    QVERIFY(menu.countdown().isRunning());
+    menu.close();
+    QVERIFY(!menu.countdown().isRunning());
+    menu.popup({});
+    f.report({entryIn(State::Connected, "docs")});
+    QVERIFY(!menu.countdown().isRunning());
+}
+
+void MenuTest::staysOnTheScreenWhenItGrows()
+{
+    UiFixture f;
+    ui::TrayMenu menu(f.model);
+    f.report({entryIn(State::Connected, "docs")});
+    menu.popup(menu.screen()->geometry().bottomRight());
+    f.report({outage("docs", 12s)});
+    QTRY_VERIFY(menu.screen()->geometry().contains(menu.geometry()));
+}
+
+void MenuTest::switchesAnEntryByAClick()
+{
+    UiFixture f;
+    QVERIFY(saveEntry("docs") && saveEntry("mail"));
+    ui::TrayMenu menu(f.model);
+    f.report({entryIn(State::Idle, "docs"), entryIn(State::Idle, "mail")});
+    menu.popup({});
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(actionIn(menu, "mail")).center());
+    QTRY_COMPARE(f.orders, QStringList{"reload"});
+    QVERIFY(isSavedAsEnabled("docs") && !isSavedAsEnabled("mail"));
+
+    f.report({entryIn(State::Idle, "docs"), entryIn(State::Off, "mail")});
+    actionIn(menu, "mail")->trigger();
+    QVERIFY(isSavedAsEnabled("mail"));
+}
+
+void MenuTest::keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged()
+{
+    UiFixture f;
+    ui::Desktop desktop(f.observer);
+    desktop.window().close();
+    f.report({entryIn(State::Idle, "docs")});
+    QVERIFY(writePrivateFile(paths::settingsFile(), "{ damaged"));
+    actionIn(desktop.menu(), "docs")->trigger();
+    QVERIFY(actionIn(desktop.menu(), "docs")->isChecked());
+    f.report({outage("docs", 12s)});
+    QVERIFY(desktop.window().isVisible());
+    QVERIFY(labelsIn(desktop.window()).contains("mend it or move it away"));
+    QCOMPARE(readFile(paths::settingsFile(), 100).value(), "{ damaged");
+}
+
+void MenuTest::offersRetryOnlyForEntriesThatWait()
+{
+    UiFixture f;
+    const ui::TrayMenu menu(f.model);
+    f.report({entryIn(State::Connected, "mail")});
+    QVERIFY(actionIn(menu, "Retry now") == nullptr);
+    f.report({outage("docs", 12s), entryIn(State::Connected, "mail"), entryIn(State::Failed, "wiki")});
+    actionIn(menu, "Retry now")->trigger();
+    QTRY_COMPARE(f.orders, QStringList({"retry docs", "retry wiki"}));
+}
+
+void MenuTest::keepsAnAmpersandInAName()
+{
+    UiFixture f;
+    const ui::TrayMenu menu(f.model);
+    f.report({entryIn(State::Idle, "R&D %2")});
+    QCOMPARE(actionIn(menu, "RD")->iconText(), "R&D %2 — idle");
+}
+
+void MenuTest::showsTheWorstStateInIconAndTooltip()
+{
+    UiFixture f;
+    const ui::Desktop desktop(f.observer);
+    f.report({entryIn(State::Connected, "<b>a</b>"), outage("docs", 12s), entryIn(State::Connected, "mail")});
+    QCOMPARE(desktop.icon().toolTip(), "Bridgekeeper: 1 reconnecting, 2 connected");
+    QCOMPARE(desktop.icon().icon().pixmap(22).toImage(), ui::trayIcon(State::Reconnecting).pixmap(22).toImage());
+}
+
+void MenuTest::tellsStatesApartWithoutColour()
+{
+    QList<QImage> seen;
+    for (int state = 0; state <= static_cast<int>(State::Failed); ++state) {
+        const QImage image = ui::trayIcon(static_cast<State>(state)).pixmap(22).toImage();
+        const QImage shape = image.convertToFormat(QImage::Format_Mono, Qt::ThresholdDither | Qt::MonoOnly);
+        QVERIFY2(!seen.contains(shape), qPrintable(nameOf(static_cast<State>(state))));
+        seen += shape;
+    }
+}
+
+const Suite<MenuTest> menuSuite;
+
+} // namespace bk::test
+
+#include "MenuTest.moc"

@@ -1,0 +1,55 @@
+// A scratch home, and a stand-in Supervisor on its control socket that reports whatever a test wants shown.
+#pragma once
+
+#include "platform/LocalSocket.h"
+#include "tests/support/World.h"
+#include "ui/EntryModel.h"
+
+class QAbstractButton;
+class QAction;
+class QMenu;
+
+namespace bk::test {
+
+/// A World that this process lives in too.
+class ScratchHome : public World {
+public:
+    ScratchHome();
+    ~ScratchHome() { qputenv("HOME", previous_); }
+
+private:
+    QByteArray previous_ = qgetenv("HOME");
+};
+
+class UiFixture {
+public:
+    UiFixture();
+
+    /// Both return once the model has the status.
+    void report(std::vector<EntryStatus> entries);
+    void reportStatus(Status status);
+
+    ScratchHome home;
+    Observer observer;
+    ui::EntryModel model{observer};
+    /// As in "reload" and "retry docs".
+    QStringList orders;
+
+private:
+    std::unique_ptr<LocalListener> listener_;
+    std::unique_ptr<control::Channel> channel_;
+};
+
+EntryStatus entryIn(State state, const QString& name, const QString& lastError = {});
+/// On its third attempt, with four lines buffered.
+EntryStatus outage(const QString& name, Duration retryIn);
+Result<> saveEntry(const QString& name);
+bool isSavedAsEnabled(const QString& name);
+
+/// These find what the user can see, by the start of its text, and give null otherwise.
+QAction* actionIn(const QMenu& menu, const QString& text);
+QAbstractButton* buttonIn(const QWidget& window, const QString& text);
+/// The text of all visible labels, one on each line.
+QString labelsIn(const QWidget& window);
+
+} // namespace bk::test

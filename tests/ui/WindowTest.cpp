@@ -1,0 +1,126 @@
+#include "tests/support/Suite.h"
+#include "tests/ui/UiFixture.h"
+#include "ui/AddDialog.h"
+#include "ui/Desktop.h"
+#include "ui/EntryDelegate.h"
+
+#include <QAbstractItemModelTester>
+#include <QTest>
+
+namespace bk::test {
+
+class WindowTest : public QObject {
+    Q_OBJECT
+private slots:
+    void opensByItselfWithoutATrayAndOffersAFirstServer();
+    void switchesAndRetriesByKeyboard();
+    void switchesByAClickOnTheSwitchAlone();
+    void showsTheSelectedErrorAsPlainText();
+    void keepsTheSelectionWhenEntriesComeAndGo();
+    void showsWhySettingsCannotBeRead();
+    void countsDownOnlyWhileShown();
+};
+
+void WindowTest::opensByItselfWithoutATrayAndOffersAFirstServer()
+{
+    UiFixture f;
+    ui::Desktop desktop(f.observer);
+    QVERIFY(desktop.window().isVisible());
+    QVERIFY(labelsIn(desktop.window()).contains("No servers yet"));
+    buttonIn(desktop.window(), "Add your first server")->click();
+    actionIn(desktop.menu(), "Add server")->trigger();
+    QCOMPARE(desktop.window().findChildren<ui::AddDialog*>().size(), 1);
+}
+
+void WindowTest::switchesAndRetriesByKeyboard()
+{
+    UiFixture f;
+    QVERIFY(saveEntry("docs") && saveEntry("mail"));
+    ui::Window window(f.model);
+    window.show();
+    QVERIFY(QTest::qWaitForWindowActive(&window));
+    f.report({entryIn(State::Idle, "docs"), outage("mail", 12s)});
+    QVERIFY(buttonIn(window, "Retry now") == nullptr);
+    QTest::keyClick(window.focusWidget(), Qt::Key_Down);
+    QTest::keyClick(window.focusWidget(), Qt::Key_Space);
+    QVERIFY(isSavedAsEnabled("docs") && !isSavedAsEnabled("mail"));
+    QTest::keyClick(window.focusWidget(), Qt::Key_R, Qt::AltModifier);
+    QTRY_COMPARE(f.orders, QStringList({"reload", "retry mail"}));
+}
+
+void WindowTest::switchesByAClickOnTheSwitchAlone()
+{
+    UiFixture f;
+    QVERIFY(saveEntry("docs"));
+    f.report({entryIn(State::Idle, "docs")});
+    ui::Window window(f.model);
+    window.show();
+    const auto* list = window.findChild<QListView*>();
+    const QRect row = list->visualRect(f.model.index(0));
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, row.topLeft() + QPoint(10, row.height() / 2));
+    QVERIFY(isSavedAsEnabled("docs"));
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, ui::EntryDelegate::switchIn(row).center());
+    QVERIFY(!isSavedAsEnabled("docs"));
+}
+
+void WindowTest::showsTheSelectedErrorAsPlainText()
+{
+    UiFixture f;
+    const ui::Window window(f.model);
+    f.report({entryIn(State::Failed, "<i>docs</i>", "<h1>Bad Gateway</h1>")});
+    QVERIFY(labelsIn(window).contains("<h1>Bad Gateway</h1>"));
+    for (const auto* label : window.findChildren<QLabel*>())
+        QVERIFY(!label->text().contains('<') || label->textFormat() == Qt::PlainText);
+}
+
+void WindowTest::keepsTheSelectionWhenEntriesComeAndGo()
+{
+    UiFixture f;
+    const QAbstractItemModelTester tester(&f.model);
+    const ui::Window window(f.model);
+    const auto show = [&f](const QString& letters) {
+        std::vector<EntryStatus> entries;
+        for (const QChar letter : letters)
+            entries.push_back(entryIn(State::Idle, letter));
+        f.report(entries);
+    };
+    auto* list = window.findChild<QListView*>();
+    show("abc");
+    list->setCurrentIndex(f.model.index(2));
+    show("xybcz");
+    QCOMPARE(list->currentIndex().data().toString(), "c");
+    show("zcx");
+    QCOMPARE(f.model.rowCount(), 3);
+    QCOMPARE(f.model.at(0).name, "z");
+    show("");
+    QVERIFY(buttonIn(window, "Add your first server") != nullptr);
+}
+
+void WindowTest::showsWhySettingsCannotBeRead()
+{
+    UiFixture f;
+    const ui::Window window(f.model);
+    f.reportStatus({.settingsError = "line 3: missing comma"});
+    QVERIFY(labelsIn(window).contains("line 3: missing comma"));
+    QVERIFY(buttonIn(window, "Add your first server") == nullptr);
+    f.report({});
+    QVERIFY(!labelsIn(window).contains("line 3"));
+}
+
+void WindowTest::countsDownOnlyWhileShown()
+{
+    UiFixture f;
+    ui::Window window(f.model);
+    f.report({outage("docs", 1h)});
+    QVERIFY(!window.countdown().isRunning());
+    window.show();
+    QVERIFY(window.countdown().isRunning());
+    window.close();
+    QVERIFY(!window.countdown().isRunning());
+}
+
+const Suite<WindowTest> windowSuite;
+
+} // namespace bk::test
+
+#include "WindowTest.moc"

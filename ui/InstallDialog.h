@@ -1,0 +1,36 @@
+// Shows what installing an entry would change in a client's config, and writes it when the user agrees.
+#pragma once
+
+#include "clients/Client.h"
+#include "ui/EntryModel.h"
+#include "ui/Labels.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace bk::ui {
+
+class InstallDialog : public QDialog {
+    Q_OBJECT
+public:
+    /// Offers the entries that the model has now, with `name` chosen if it is one of them.
+    InstallDialog(const EntryModel& model, const clients::Client& client, const QString& name,
+                  QWidget* parent = nullptr);
+
+private:
+    void showPlan();
+    void install();
+    void showOutcome(const QString& text, State tone);
+
+    const clients::Client& client_;
+    QComboBox* entries_ = new QComboBox;
+    QLabel* intent_ = plainLabel();
+    QLabel* file_ = hintLabel();
+    QPlainTextEdit* change_ = new QPlainTextEdit;
+    Notice* outcome_ = new Notice;
+    QPushButton* install_ = nullptr;
+};
+
+} // namespace bk::ui
