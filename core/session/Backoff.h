@@ -18,6 +18,7 @@ public:
 
     Duration next();
     Duration jittered(Duration duration);
+    void setInterval(Duration interval) { interval_ = interval; }
     void reset() { attempt_ = 0; }
     /// How many waits there have been since the last reset.
     int attempt() const { return attempt_; }

@@ -33,7 +33,7 @@ public:
 
     bool isOpen() const { return open_; }
     Instant probeAt() const { return probeAt_; }
-    Instant nextEventAt() const { return std::min(probeAt_, trialEndsAt_); }
+    Instant trialEndsAt() const { return trialEndsAt_; }
     int attempt() const { return backoff_.attempt(); }
     const QString& reason() const { return reason_; }
 

@@ -32,8 +32,7 @@ Recovery recoveryFor(Cause cause, const History& history)
     case Cause::Refused:
     case Cause::Unreachable: return Recovery::Buffer;
     case Cause::Overloaded: return Recovery::RetryFromBudget;
-    case Cause::SessionLost:
-        return onlyIf(history.isEndless || history.lostSessions <= mostNewSessions, Recovery::HandshakeAndResend);
+    case Cause::SessionLost: return onlyIf(history.lostSessions <= mostNewSessions, Recovery::HandshakeAndResend);
     case Cause::SessionInDoubt: return Recovery::CheckSession;
     case Cause::OutcomeUnknown:
         return onlyIf(history.isSafe && history.unknownOutcomes <= mostUnknownOutcomes, Recovery::RetryFromBudget);

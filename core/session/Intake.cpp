@@ -63,7 +63,7 @@ void Intake::split(const std::vector<Json>& elements)
 void Intake::pass(const Message& message)
 {
     inward_(message);
-    if (message.method() == Method::Cancelled)
+    if (message.isNotification() && message.method() == Method::Cancelled)
         settle(message.param("requestId"), {});
 }
 

@@ -6,47 +6,43 @@ Message Questions::ask(const Message& request, Ticket origin, const Json& ownId)
 {
     // A copy of the id, so that an open question does not hold its whole message in memory.
     const Json serverId = Json::fromValid(request.id().bytes());
-    open_.emplace(idKey(ownId), Question{ownId, serverId, origin, request.method() == Method::Ping});
+    const auto heldUp = request.method() == Method::Ping ? std::nullopt : std::optional(origin);
+    open_.emplace(idKey(ownId), Question{ownId, serverId, heldUp});
     return request.withId(ownId);
 }
 
-std::optional<Message> Questions::answer(const Message& response)
+std::optional<Questions::Closed> Questions::answer(const Message& response)
 {
     const auto question = open_.extract(idKey(response.id()));
     if (!question)
         return {};
-    return response.withId(question.mapped().serverId);
+    return Closed{response.withId(question.mapped().serverId), question.mapped().heldUp};
 }
 
-std::optional<Message> Questions::withdraw(const Message& cancellation)
+std::optional<Questions::Closed> Questions::withdraw(const Message& cancellation)
 {
     const Json serverId = cancellation.param("requestId");
     const auto found =
         std::ranges::find_if(open_, [&serverId](const auto& item) { return echoesId(serverId, item.second.serverId); });
     if (found == open_.end())
         return {};
-    return cancellation.withParams(cancellation.params().with("requestId", open_.extract(found).mapped().ownId));
+    const Question question = std::move(open_.extract(found).mapped());
+    return Closed{cancellation.withParams(cancellation.params().with("requestId", question.ownId)), question.heldUp};
 }
 
-std::vector<Message> Questions::withdrawAll()
+std::vector<Questions::Closed> Questions::withdrawAll()
 {
-    std::vector<Message> cancellations;
+    std::vector<Closed> cancellations;
     for (const auto& [key, question] : std::exchange(open_, {}))
-        cancellations.push_back(Message::cancellation(question.ownId, "The server's session has ended."));
+        cancellations.push_back(
+            {Message::cancellation(question.ownId, "The server's session has ended."), question.heldUp});
     return cancellations;
-}
-
-bool Questions::isForUser(const Json& ownId) const
-{
-    const auto found = open_.find(idKey(ownId));
-    return found != open_.end() && !found->second.isPing;
 }
 
 bool Questions::holdUp(Ticket call) const
 {
-    return std::ranges::any_of(open_, [call](const auto& item) {
-        return !item.second.isPing && (item.second.origin == call || item.second.origin == noTicket);
-    });
+    return std::ranges::any_of(
+        open_, [call](const auto& item) { return item.second.heldUp == call || item.second.heldUp == noTicket; });
 }
 
 } // namespace bk

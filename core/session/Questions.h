@@ -10,17 +10,22 @@ namespace bk {
 
 class Questions {
 public:
+    /// A question that is over, and the message that tells the other side so.
+    struct Closed {
+        Message message;
+        /// The call whose timeout it paused: none for a ping, and noTicket for all calls.
+        std::optional<Ticket> heldUp;
+    };
+
     /// Returns the request as the client sees it.
     Message ask(const Message& request, Ticket origin, const Json& ownId);
     /// The client's answer as the server expects it; nothing when the question is no longer open.
-    std::optional<Message> answer(const Message& response);
+    std::optional<Closed> answer(const Message& response);
     /// The server's cancellation as the client sees it; nothing when the question is no longer open.
-    std::optional<Message> withdraw(const Message& cancellation);
+    std::optional<Closed> withdraw(const Message& cancellation);
     /// Cancellations of every open question.
-    std::vector<Message> withdrawAll();
+    std::vector<Closed> withdrawAll();
 
-    /// Whether this open question may take a person's time, as all but a ping may.
-    bool isForUser(const Json& ownId) const;
     /// Whether this call may be waiting for the user.
     bool holdUp(Ticket call) const;
 
@@ -28,8 +33,7 @@ private:
     struct Question {
         Json ownId;
         Json serverId;
-        Ticket origin;
-        bool isPing;
+        std::optional<Ticket> heldUp;
     };
 
     std::map<std::string, Question> open_;

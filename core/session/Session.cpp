@@ -19,7 +19,7 @@ Session::Session(Host& host, const Clock& clock, Upstream& upstream, Breaker& br
       backoff_(config_.retryInterval, seed), restarts_(backoff_), idPrefix_("bk-" + std::to_string(seed) + '-')
 {
     listings_.useCatalogue(config_.catalogue);
-    QObject::connect(&breaker_, &Breaker::changed, &context_, [this] { tick(); });
+    QObject::connect(&breaker_, &Breaker::changed, &context_, [this] { handle([] {}); });
 }
 
 void Session::fromClient(const Message& message, Duration waited)
@@ -125,12 +125,13 @@ bool Session::hasCallsInFlight() const
 
 void Session::admit(const Message& message, Duration waited)
 {
-    std::optional<Message> outgoing = message;
+    Message outgoing = message;
     if (message.isResponse()) {
-        const bool wasForUser = questions_.isForUser(message.id());
-        outgoing = questions_.answer(message);
-        if (wasForUser)
-            renewTimeouts();
+        const auto question = questions_.answer(message);
+        if (!question)
+            return;
+        outgoing = question->message;
+        resumeAfter(*question);
     } else if (message.isNotification() && message.method() == Method::Cancelled) {
         return cancel(message);
     } else if (message.isNotification() && message.method() == Method::Initialized) {
@@ -141,10 +142,8 @@ void Session::admit(const Message& message, Duration waited)
         return host_.toClient(
             Message::errorReply(message.id(), ErrorCode::InvalidRequest, "A request with this id is still running."));
     }
-    if (!outgoing)
-        return;
 
-    Call& call = calls_.add({.message = *outgoing, .received = now_ - waited, .epoch = epoch_});
+    Call& call = calls_.add({.message = std::move(outgoing), .received = now_ - waited, .epoch = epoch_});
     call.history.isEndless = isEndless(message.method());
     if (goal_ == Goal::End && message.isRequest())
         return refuse(call.ticket, Verdict::closing({}));
@@ -181,17 +180,19 @@ void Session::cancel(const Message& cancellation)
     Call* call = calls_.findRequest(cancellation.param("requestId"));
     if (call == nullptr)
         return;
+    // An earlier attempt may still be running.
+    if (call->mayHaveRun && call->phase != Phase::Sent)
+        calls_.silence(call->message);
     withdraw(*call, cancellation);
     calls_.take(call->ticket);
 }
 
 void Session::withdrawQuestions()
 {
-    const std::vector<Message> cancellations = questions_.withdrawAll();
-    for (const Message& cancellation : cancellations)
-        host_.toClient(cancellation);
-    if (!cancellations.empty())
-        renewTimeouts();
+    for (const Questions::Closed& question : questions_.withdrawAll()) {
+        host_.toClient(question.message);
+        resumeAfter(question);
+    }
 }
 
 Json Session::ownId()
@@ -254,6 +255,7 @@ void Session::finishWindingDown()
     const bool wasInUse = link_ != Link::Idle || replay_.hasHandshake() || !calls_.buffer().empty();
     for (const Ticket ticket : calls_.where(&Call::isClients)) {
         Call& call = *calls_.find(ticket);
+        call.mayHaveRun = call.mayHaveRun || call.phase == Phase::Sent;
         if (call.phase == Phase::Sent && call.message.isRequest())
             withdraw(call, Message::cancellation(call.message.id(), "Bridgekeeper is closing the session."));
         if (goal == Goal::End || (call.phase == Phase::Sent && !call.history.isEndless) || call.phase == Phase::Doubted)
@@ -273,7 +275,7 @@ void Session::finishWindingDown()
         upstream_->setPaused(paused_);
         listings_.useCatalogue(config_.catalogue);
     }
-    backoff_ = Backoff(config_.retryInterval);
+    backoff_.setInterval(config_.retryInterval);
     restarts_ = RestartPolicy(backoff_);
     lastError_.clear();
     if (!enabled_)

@@ -150,6 +150,7 @@ private:
     void withdraw(Call& call, const Message& cancellation);
     void renewTimeout(Call& call);
     void renewTimeouts();
+    void resumeAfter(const Questions::Closed& question);
     bool isSafe(const Message& message) const;
 
     void dispatch(Call& call);
@@ -196,7 +197,6 @@ private:
     int crashes_ = 0;
     Instant unreadySince_;
     Instant attemptedAt_;
-    Instant openedAt_;
     Instant retryAt_;
     Instant relistAt_ = never;
     QString lastError_;

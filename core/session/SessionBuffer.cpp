@@ -11,6 +11,8 @@ constexpr Duration slowness = 2s;
 constexpr Duration placeholderDelay = 20s;
 /// Some older servers never answer a probe for revision 2026-07-28.
 constexpr Duration probeSilence = 5s;
+/// A session with no call to try would close the breaker on a ping alone, so it lets the others probe first.
+constexpr Duration idleProbeDelay = 100ms;
 
 } // namespace
 
@@ -128,9 +130,10 @@ void Session::settleBreaker()
         return;
     if (breaker_.hasTrialPassed(now_))
         return breaker_.close();
-    if (breaker_.claimProbe(now_))
+    const Duration deference = calls_.buffer().empty() ? idleProbeDelay : 0ms;
+    if (now_ >= breaker_.probeAt() + deference && breaker_.claimProbe(now_))
         sendPing(Purpose::Probe);
-    wakeBy(breaker_.nextEventAt());
+    wakeBy(std::min(breaker_.probeAt() + deference, breaker_.trialEndsAt()));
 }
 
 /// The trial is the call that has been refused least, so that one hopeless call does not hold up the others.

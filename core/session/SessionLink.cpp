@@ -34,7 +34,6 @@ void Session::opened()
     handle([this] {
         if (link_ != Link::Opening || std::exchange(isOpen_, true))
             return;
-        openedAt_ = now_;
         beginSteps();
     });
 }
@@ -142,7 +141,7 @@ void Session::interrupt(const Failure& failure)
             return connect();
         ++crashes_;
         lastError_ = failure.detail;
-        const Duration delay = restarts_.afterCrash(now_ - openedAt_);
+        const Duration delay = restarts_.afterCrash(now_ - attemptedAt_);
         return delay == 0ms ? connect() : beginOutage(failure, now_ + delay, restarts_.attempt());
     }
     // A knock comes before its backoff step, and does not use it up.

@@ -48,6 +48,7 @@ void Session::replied(Ticket ticket, const Message& reply)
             listings_.learn(call.message, reply.result());
         switch (call.purpose) {
         case Purpose::Client:
+            wasProbed_ = wasProbed_ && !(call.message.method() == Method::Discover && reply.result());
             deliver(call, reply);
             breaker_.earn();
             if (call.isTrial)
@@ -88,9 +89,11 @@ void Session::received(const Message& message, Ticket origin)
             return;
         }
         if (message.method() == Method::Cancelled) {
-            if (const auto cancellation = questions_.withdraw(message))
-                host_.toClient(*cancellation);
-            return renewTimeouts();
+            if (const auto question = questions_.withdraw(message)) {
+                host_.toClient(question->message);
+                resumeAfter(*question);
+            }
+            return;
         }
         if (message.method() == Method::Progress) {
             const Json token = message.param("progressToken");
@@ -113,8 +116,8 @@ void Session::deliver(const Call& call, const Message& reply)
         result = listings_.show(request, result);
     else if (result)
         replay_.record(request);
-    if (result && request.method() == Method::CallTool) {
-        hasServedCalls_ = hasServedCalls_ || call.epoch == epoch_;
+    if (result && request.method() == Method::CallTool && call.epoch == epoch_) {
+        hasServedCalls_ = true;
         if (const Json content = isNoteDue_ ? result["content"] : Json(); content.isArray()) {
             isNoteDue_ = false;
             std::vector<Json> blocks = content.elements();
@@ -140,7 +143,8 @@ void Session::conclude(Ticket ticket, const Failure& failure)
     case Purpose::Probe:
         if (isCurrent && isLinkFailure(failure.cause)) {
             interrupt(failure);
-            breaker_.skipWait(now_);
+            // Probing each new session at once would never end with a server that loses them all.
+            failure.cause == Cause::SessionLost ? breaker_.close() : breaker_.skipWait(now_);
         } else if (failure.cause == Cause::Overloaded || (failure.mayHaveRun() && failure.cause != Cause::Rejected)) {
             breaker_.trip(now_, failure);
         } else {
@@ -170,18 +174,24 @@ void Session::recover(Call& call, const Failure& failure)
     }
     call.phase = Phase::Doubted;
     call.mayHaveRun = call.mayHaveRun || failure.mayHaveRun();
+    // The mark may have come from the list of an earlier server.
+    call.history.isSafe = call.history.isSafe && isSafe(call.message);
     call.history.lostSessions += cause == Cause::SessionLost ? 1 : 0;
     call.history.unknownOutcomes += cause == Cause::OutcomeUnknown ? 1 : 0;
     call.history.crashes += cause == Cause::Crashed ? 1 : 0;
 
     const Ticket ticket = call.ticket;
-    const bool isProbe = call.message.method() == Method::Discover;
+    // A probe is never repeated. One that did not arrive is held, for the catalogue to answer.
+    const bool isSpentProbe = call.message.method() == Method::Discover && !isLinkFailure(cause);
     const Recovery recovery = recoveryFor(cause, call.history);
-    switch (isProbe ? Recovery::Report : recovery) {
+    switch (isSpentProbe ? Recovery::Report : recovery) {
     case Recovery::Buffer:
     case Recovery::HandshakeAndResend: hold(call); break;
     case Recovery::RetryFromBudget: retryFromBudget(call, failure); break;
-    case Recovery::Reissue: rest(call, reissueDelay); break;
+    case Recovery::Reissue:
+        call.history.lostSessions = 0;
+        rest(call, reissueDelay);
+        break;
     case Recovery::CheckSession: {
         calls_.setPhase(call, Phase::Doubted, never);
         Call& check = sendOwn(Purpose::Check, Message::request(ownId(), Method::Ping));
@@ -202,7 +212,8 @@ void Session::recover(Call& call, const Failure& failure)
 
 void Session::retryFromBudget(Call& call, const Failure& failure)
 {
-    if (failure.retryAfter > 0ms && now_ + failure.retryAfter > call.received + config_.maxWait) {
+    if (!call.history.isEndless && failure.retryAfter > 0ms
+        && now_ + failure.retryAfter > call.received + config_.maxWait) {
         if (breaker_.isOpen())
             breaker_.trip(now_, failure);
         return report(call, failure);
@@ -248,7 +259,7 @@ void Session::refuse(Ticket ticket, const Verdict& verdict)
     if (!call.awaitsReply())
         return;
     const QString text =
-        verdict.text(config_.server, call.mayHaveRun || call.phase == Phase::Sent, isSafe(call.message));
+        verdict.text(config_.server, call.mayHaveRun || call.phase == Phase::Sent, call.history.isSafe);
     // This is what an older server would say, and it makes the client fall back to the handshake.
     if (call.message.method() == Method::Discover)
         host_.toClient(Message::errorReply(call.message.id(), ErrorCode::MethodNotFound, text));
@@ -283,7 +294,15 @@ void Session::renewTimeout(Call& call)
     wakeBy(call.due);
 }
 
-/// After a pause, or a question to the user, each call has its whole timeout again.
+/// After a question to the user, the calls that it held up have their whole timeout again.
+void Session::resumeAfter(const Questions::Closed& question)
+{
+    if (question.heldUp == noTicket)
+        renewTimeouts();
+    else if (Call* call = calls_.find(question.heldUp.value_or(noTicket)))
+        renewTimeout(*call);
+}
+
 void Session::renewTimeouts()
 {
     for (const Ticket ticket : calls_.where([](const Call& call) { return call.phase == Phase::Sent; }))

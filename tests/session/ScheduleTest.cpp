@@ -1,0 +1,268 @@
+// Drives two sessions of one entry through random schedules, and checks the design's promises.
+#include "tests/session/SessionFixture.h"
+#include "tests/support/Suite.h"
+
+#include <QTest>
+
+namespace bk::test {
+
+class ScheduleTest : public QObject {
+    Q_OBJECT
+private slots:
+    void everyScheduleKeepsThePromises();
+};
+
+namespace {
+
+constexpr std::array everyCause{Cause::Refused,        Cause::Unreachable,  Cause::Overloaded,     Cause::SessionLost,
+                                Cause::SessionInDoubt, Cause::Unauthorized, Cause::OutcomeUnknown, Cause::Crashed,
+                                Cause::TimedOut,       Cause::Rejected,     Cause::Misconfigured};
+
+/// One client and its server, which both act at random, with a record of what each has seen.
+class RandomClient {
+public:
+    RandomClient(unsigned seed, const std::shared_ptr<FakeEntry>& entry, QStringList& faults)
+        : random_(seed), faults_(faults), f_({.maxDisconnectedTime = pick({0s, 0s, 20s}),
+                                              .requestTimeout = pick({0s, 10s}),
+                                              .serverHoldsState = true,
+                                              .catalogue = pick<Catalogue*>({nullptr, &catalogue_})},
+                                             entry, seed)
+    {
+        f_.upstream.keepsSessions = pick({true, false});
+        if (pick({true, true, true, false}))
+            f_.connect();
+        f_.onMessage = [this](const Message& message) { clientGets(message); };
+        f_.upstream.onArrival = [this](const Message& message) { serverGets(message); };
+    }
+
+    void act()
+    {
+        switch (pick({0, 0, 1, 1, 2, 3, 3})) {
+        case 0: return clientActs();
+        case 1: return serverActs();
+        case 2: return userActs();
+        default:
+            return pick({true, true, true, false}) ? f_.advance(pick<Duration>({1ms, 120ms, 600ms, 3s, 12s, 50s}))
+                                                   : f_.sleep(pick<Duration>({1s, 1h}));
+        }
+    }
+
+    /// Lets the server recover, so that every request must come to an end with no further order.
+    void heal()
+    {
+        f_.upstreamComesBack();
+        f_.upstream.failures.clear();
+        f_.upstream.stalled.clear();
+        f_.session.setPaused(false);
+        while (!f_.upstream.pending.empty())
+            f_.upstream.answer(f_.upstream.pending.begin()->first);
+    }
+
+    void checkTheEnd()
+    {
+        f_.advance(3min);
+        for (const auto& [id, request] : requests_) {
+            // An endless request waits for as long as the server is switched off.
+            const bool isExcused = request.isCancelled || (request.isEndless && !enabled_);
+            require(request.replies == 1 || isExcused, id, "got no reply");
+        }
+        require(f_.upstream.sends < 2000, 0, "too many sends");
+        require(f_.ticks < 5000, 0, "too many ticks");
+    }
+
+private:
+    struct Request {
+        bool isUnsafe = false;
+        bool isEndless = false;
+        bool isCancelled = false;
+        /// It has arrived, and the server has not said that it did not run.
+        bool mayHaveRun = false;
+        int replies = 0;
+    };
+
+    template <class T>
+    T pick(std::initializer_list<T> choices)
+    {
+        return choices.begin()[random_() % choices.size()];
+    }
+
+    void require(bool holds, int id, const char* fault)
+    {
+        if (!holds)
+            faults_ << QString("%1 %2").arg(id).arg(fault);
+    }
+
+    static int numberOf(const Json& id) { return static_cast<int>(id.toNumber().value_or(-1)); }
+
+    Request* requestOf(const Json& id)
+    {
+        const auto found = requests_.find(numberOf(id));
+        return found == requests_.end() ? nullptr : &found->second;
+    }
+
+    Failure anyFailure()
+    {
+        const Cause cause = everyCause.at(random_() % everyCause.size());
+        return {cause, "trouble", cause == Cause::Rejected ? pick({422, 500}) : 0,
+                cause == Cause::Overloaded ? pick({0s, 0s, 2s, 60s}) : 0s};
+    }
+
+    void clientGets(const Message& message)
+    {
+        if (message.isRequest())
+            asked_ = message.id();
+        const Json id = message.isResponse() ? message.id() : message.param("progressToken");
+        Request* request = requestOf(id);
+        if (request == nullptr)
+            return;
+        require(!request->isCancelled, numberOf(id), "was heard of after its cancel");
+        if (!message.isResponse())
+            return;
+        require(++request->replies == 1, numberOf(id), "got two replies");
+        const bool isDenied = message.json().bytes().contains("was not run");
+        require(!(isDenied && request->isUnsafe && request->mayHaveRun), numberOf(id),
+                "may have run, but was reported as not run");
+    }
+
+    void serverGets(const Message& message)
+    {
+        Request* request = message.method() == Method::CallTool ? requestOf(message.id()) : nullptr;
+        if (request == nullptr)
+            return;
+        const int id = numberOf(message.id());
+        require(!(request->isUnsafe && request->mayHaveRun), id, "was sent again after it may have run");
+        require(request->replies == 0 && !request->isCancelled, id, "was sent after its reply or cancel");
+        const auto failure = f_.upstream.failures.find(Method::CallTool);
+        request->mayHaveRun = failure == f_.upstream.failures.end() || leavesDoubt(failure->second);
+    }
+
+    /// The design's "did it run?" column, stated apart from the code under test.
+    static bool leavesDoubt(const Failure& failure)
+    {
+        return failure.cause == Cause::OutcomeUnknown || failure.cause == Cause::Crashed
+               || failure.cause == Cause::TimedOut || failure.status == 500;
+    }
+
+    void clientActs()
+    {
+        if (isDraining_)
+            return;
+        const int id = static_cast<int>(requests_.size()) + 1;
+        switch (pick({0, 0, 0, 1, 2, 2, 3, 4})) {
+        case 0: requests_[id].isUnsafe = true; return f_.clientCalls(id, "charge");
+        case 1: requests_[id] = {}; return f_.clientCalls(id, "read");
+        case 2: {
+            const Method method = pick({Method::ListTools, Method::ListTools, Method::Ping, Method::Subscribe,
+                                        Method::Listen, Method::Discover, Method::Initialize});
+            requests_[id].isEndless = isEndless(method);
+            return f_.clientRequests(id, method);
+        }
+        case 3:
+            if (Request* request = requestOf(Json::number(id - 1)); request != nullptr && request->replies == 0) {
+                request->isCancelled = true;
+                f_.clientCancels(id - 1);
+            }
+            return;
+        default:
+            return f_.session.fromClient(asked_ ? Message::reply(asked_, "{}"_json)
+                                                : Message::notification(Method::Progress));
+        }
+    }
+
+    void serverActs()
+    {
+        ScriptedUpstream& server = f_.upstream;
+        if (server.listener == nullptr)
+            return;
+        const Method method = pick({Method::CallTool, Method::CallTool, Method::Initialize, Method::Initialized,
+                                    Method::Ping, Method::ListTools, Method::Listen, Method::Discover});
+        switch (pick({0, 0, 0, 1, 2, 2, 3, 4, 5, 6, 7})) {
+        case 0: return endOneMessage();
+        case 1: return f_.upstreamGoesDown(pick({Cause::Refused, Cause::Unreachable}));
+        case 2: server.failures.clear(); return f_.upstreamComesBack();
+        case 3: server.failures[method] = anyFailure(); return;
+        case 4: server.stalled.insert(method); return;
+        case 5: return server.lose({pick({Cause::Crashed, Cause::OutcomeUnknown})});
+        case 6: return server.listener->lost(anyFailure());
+        default:
+            if (Request* request = requestOf(Json::number(std::ssize(requests_)));
+                request != nullptr && request->mayHaveRun)
+                server.says(progressOf(static_cast<int>(requests_.size())));
+            return server.says(question(0));
+        }
+    }
+
+    void endOneMessage()
+    {
+        const auto& pending = f_.upstream.pending;
+        if (pending.empty())
+            return;
+        const auto [ticket, message] = *std::next(pending.begin(), static_cast<int>(random_() % pending.size()));
+        if (pick({true, false, false}))
+            return f_.upstream.answer(ticket);
+        const Failure failure = anyFailure();
+        if (Request* request = requestOf(message.id()))
+            request->mayHaveRun = leavesDoubt(failure);
+        f_.upstream.fail(ticket, failure);
+    }
+
+    void userActs()
+    {
+        switch (pick({0, 1, 2, 3, 4, 4, 5, 5, 6})) {
+        case 0: return f_.session.retry();
+        case 1: return f_.session.networkChanged();
+        case 2: return f_.session.check();
+        case 3: return f_.session.restart(f_.upstream, f_.config);
+        case 4: return f_.session.setEnabled(enabled_ = pick({true, true, false}));
+        case 5: return f_.session.setPaused(pick({true, false, false}));
+        default:
+            isDraining_ = isDraining_ || pick({true, false, false, false, false});
+            if (isDraining_)
+                f_.session.drain();
+        }
+    }
+
+    std::mt19937 random_;
+    QStringList& faults_;
+    MemoryCatalogue catalogue_;
+    SessionFixture f_;
+    std::map<int, Request> requests_;
+    Json asked_;
+    bool enabled_ = true;
+    bool isDraining_ = false;
+};
+
+QStringList faultsOfSchedule(unsigned seed)
+{
+    constexpr int steps = 80;
+    QStringList faults;
+    const auto entry = std::make_shared<FakeEntry>();
+    RandomClient first(2 * seed, entry, faults);
+    RandomClient second(2 * seed + 1, entry, faults);
+    for (int step = 0; step < steps; ++step) {
+        first.act();
+        second.act();
+    }
+    first.heal();
+    second.heal();
+    first.checkTheEnd();
+    second.checkTheEnd();
+    return faults;
+}
+
+} // namespace
+
+void ScheduleTest::everyScheduleKeepsThePromises()
+{
+    constexpr unsigned schedules = 3000;
+    for (unsigned seed = 1; seed <= schedules; ++seed) {
+        const QStringList faults = faultsOfSchedule(seed);
+        QVERIFY2(faults.isEmpty(), qPrintable(QString("seed %1: %2").arg(seed).arg(faults.join("; "))));
+    }
+}
+
+const Suite<ScheduleTest> scheduleSuite;
+
+} // namespace bk::test
+
+#include "ScheduleTest.moc"
