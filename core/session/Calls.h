@@ -40,6 +40,8 @@ struct Call {
     History history;
     int quickRetries = 0;
     bool mayHaveRun = false;
+    /// Its last error came with a success status, so it ran unless its session turns out to be lost.
+    bool wasAccepted = false;
     bool isTrial = false;
     bool isAnnouncedAsHeld = false;
     /// For a Check: the call whose failure raised the doubt, and that failure.

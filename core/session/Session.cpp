@@ -247,7 +247,10 @@ void Session::windDown(Goal goal)
 
 void Session::finishWindingDown()
 {
-    const bool isBusy = goal_ == Goal::End ? calls_.any(delaysTheEnd) : hasCallsInFlight();
+    const auto mayFinish = [this](const Call& call) {
+        return delaysTheEnd(call) && (call.phase != Phase::Resting || call.due < goalDeadline_);
+    };
+    const bool isBusy = goal_ == Goal::End ? calls_.any(mayFinish) : hasCallsInFlight();
     if (isBusy && now_ < goalDeadline_)
         return wakeBy(goalDeadline_);
 

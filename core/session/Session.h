@@ -185,6 +185,8 @@ private:
     Link link_ = Link::Idle;
     /// Counts upstream sessions, to tell an old one's outcomes from the current one's.
     quint64 epoch_ = 0;
+    /// The last one that the server was found to have lost.
+    quint64 lostEpoch_ = 0;
     std::deque<Message> steps_;
     Ticket step_ = noTicket;
     /// The client's `initialize`, while it awaits its reply.

@@ -123,6 +123,8 @@ void Session::becomeReady()
 
 void Session::interrupt(const Failure& failure)
 {
+    if (failure.cause == Cause::SessionLost && isEstablished_)
+        lostEpoch_ = epoch_;
     if (link_ != Link::Opening && link_ != Link::Ready) {
         isEstablished_ = isEstablished_ && failure.cause != Cause::SessionLost;
         return;

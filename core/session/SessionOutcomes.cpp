@@ -165,12 +165,13 @@ void Session::recover(Call& call, const Failure& failure)
     const bool isCurrent = call.epoch == epoch_;
     const bool wasTrial = std::exchange(call.isTrial, false);
     Cause cause = failure.cause;
+    call.wasAccepted = cause == Cause::SessionInDoubt && failure.status / 100 == 2 && call.epoch != lostEpoch_;
     if (cause == Cause::SessionLost || cause == Cause::SessionInDoubt) {
-        // A client without a handshake has no session to lose, and a session that has ended needs no check.
+        // A client without a handshake has no session to lose, and a session that has ended cannot be checked.
         if (!replay_.hasHandshake())
             cause = Cause::Rejected;
         else if (!isCurrent)
-            cause = Cause::SessionLost;
+            cause = call.wasAccepted ? Cause::Rejected : Cause::SessionLost;
     }
     call.phase = Phase::Doubted;
     call.mayHaveRun = call.mayHaveRun || failure.mayHaveRun();
@@ -258,8 +259,8 @@ void Session::refuse(Ticket ticket, const Verdict& verdict)
     const Call call = calls_.take(ticket);
     if (!call.awaitsReply())
         return;
-    const QString text =
-        verdict.text(config_.server, call.mayHaveRun || call.phase == Phase::Sent, call.history.isSafe);
+    const bool mayHaveRun = call.mayHaveRun || call.wasAccepted || call.phase == Phase::Sent;
+    const QString text = verdict.text(config_.server, mayHaveRun, call.history.isSafe);
     // This is what an older server would say, and it makes the client fall back to the handshake.
     if (call.message.method() == Method::Discover)
         host_.toClient(Message::errorReply(call.message.id(), ErrorCode::MethodNotFound, text));

@@ -20,6 +20,7 @@ private slots:
     void aRequestIsResentOnThreeNewSessionsAtMost();
     void aHandshakeThatGets404TooBacksOff();
     void aPingDecidesWhetherADoubtedSessionIsLost();
+    void anErrorThatMentionsTheSessionIsResentOnlyIfThatSessionWasLost();
     void onlyASafeCallIsRepeatedAfterAnUnknownOutcome();
     void aMarkFromAnEarlierServerMakesNoCallSafe();
     void aSafeCallIsRepeatedOnceAfterACrash();
@@ -182,6 +183,21 @@ void FailureTest::aPingDecidesWhetherADoubtedSessionIsLost()
     f.clientCalls(8);
     f.upstream.fail("call:8", doubt);
     QCOMPARE(f.upstream.heard(), "call:8 ping initialize initialized tools/list call:8");
+}
+
+void FailureTest::anErrorThatMentionsTheSessionIsResentOnlyIfThatSessionWasLost()
+{
+    for (const Cause end : {Cause::SessionLost, Cause::Refused}) {
+        SessionFixture f;
+        f.connect();
+        f.clientCalls(7);
+        f.upstream.listener->lost({end});
+        f.session.retry();
+        f.upstream.heard();
+        f.upstream.fail("call:7", {Cause::SessionInDoubt, "session expired", 200});
+        QCOMPARE(f.upstream.heard(), end == Cause::SessionLost ? "call:7" : "");
+        QCOMPARE(f.lastWords().contains("may have run"), end == Cause::Refused);
+    }
 }
 
 void FailureTest::onlyASafeCallIsRepeatedAfterAnUnknownOutcome()

@@ -27,6 +27,7 @@ private slots:
     void handBackLeavesHeldRequestsUnanswered();
     void drainAnswersWhatWasReceivedAFirstHandshakeIncluded();
     void drainTakesFiveSecondsAtMost();
+    void drainDoesNotWaitForARetryThatWouldComeTooLate();
     void drainEndsAtOnceDuringBackoff();
 };
 
@@ -290,6 +291,17 @@ void LinkTest::drainTakesFiveSecondsAtMost()
     f.advance(1ms);
     QCOMPARE(f.told(), "7:error");
     QVERIFY(f.ending == Ending::TimedOut);
+}
+
+void LinkTest::drainDoesNotWaitForARetryThatWouldComeTooLate()
+{
+    SessionFixture f;
+    f.connect();
+    f.clientCalls(7);
+    f.upstream.fail("call:7", {.cause = Cause::Overloaded, .retryAfter = 30s});
+    f.session.drain();
+    QCOMPARE(f.told(), "7:error");
+    QVERIFY(f.ending == Ending::Drained);
 }
 
 void LinkTest::drainEndsAtOnceDuringBackoff()
