@@ -6,6 +6,7 @@
 namespace bk::cli {
 
 Command bridgeCommand();
+Command wrapCommand();
 Command connectCommand();
 Command superviseCommand();
 Command workerCommand();

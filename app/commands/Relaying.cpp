@@ -1,13 +1,15 @@
 #include "app/commands/Relaying.h"
 
 #include "platform/Program.h"
-#include "relay/Backend.h"
 
 namespace bk::cli {
 
-Exit runRelay(Relay& relay)
+Exit runRelay(Relay& relay, Backend* backend)
 {
-    QObject::connect(&relay, &Relay::finished, [](bool isClean) { leave(isClean ? Exit::Done : Exit::Failed); });
+    QObject::connect(&relay, &Relay::finished, [backend](bool isClean) {
+        const auto done = [isClean] { leave(isClean ? Exit::Done : Exit::Failed); };
+        backend != nullptr ? backend->close(done) : done();
+    });
     program::onTermination([&relay] { relay.terminate(); });
     return runEventLoop();
 }
@@ -18,13 +20,15 @@ Exit runStandalone(const Arguments& arguments, const Entry& entry)
     if (!backend)
         return refuse(backend.error(), Exit::Usage);
     const auto upstream = (*backend)->makeUpstream();
-    Relay relay(Relay::Peer::Client, Stream::standard(), *upstream, (*backend)->breaker(), (*backend)->config());
+    Relay relay(Relay::Peer::Client, Stream::standard(), *upstream, (*backend)->breaker, (*backend)->config);
+    if (const Launcher* launcher = (*backend)->launcher.get())
+        QObject::connect(launcher, &Launcher::mayBeListening, &relay, &Relay::reconnectNow);
     // With no entry to stay `failed`, giving up is the end.
     QObject::connect(&relay, &Relay::healthUpdated, [&relay] {
         if (relay.session().health().state == State::Failed)
             relay.abort(false);
     });
-    return runRelay(relay);
+    return runRelay(relay, backend->get());
 }
 
 } // namespace bk::cli

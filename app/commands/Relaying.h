@@ -2,12 +2,12 @@
 #pragma once
 
 #include "app/cli/Command.h"
-#include "relay/Relay.h"
+#include "relay/Backend.h"
 
 namespace bk::cli {
 
-/// Runs until the relay has finished, and drains it on SIGTERM.
-Exit runRelay(Relay& relay);
+/// Runs until the relay has finished, and drains it on SIGTERM. Then closes the backend.
+Exit runRelay(Relay& relay, Backend* backend = nullptr);
 
 /// Completes `entry` from the flags and relays to it, with no Supervisor.
 Exit runStandalone(const Arguments& arguments, const Entry& entry);

@@ -11,7 +11,7 @@ namespace bk::control {
 namespace {
 
 constexpr std::array roleNames{"observer", "worker", "client", "supervisor"};
-constexpr std::array verbNames{"reload", "retry", "restart", "retire", "quit"};
+constexpr std::array verbNames{"reload", "retry", "restart", "poll", "retire", "quit"};
 
 template <class Enum, size_t Count>
 std::optional<Enum> named(const std::array<const char*, Count>& names, const QJsonValue& name)
@@ -36,7 +36,10 @@ struct Encoder {
     {
         return {{"assignment", assignment.entry ? assignment.entry->toJson() : QJsonValue()}};
     }
-    QJsonObject operator()(const Report& report) const { return {{"report", report.toJson()}}; }
+    QJsonObject operator()(const Report& report) const
+    {
+        return {{"report", report.toJson()}, {"inFlight", report.hasCallsInFlight}};
+    }
     QJsonObject operator()(const Status& status) const { return {{"status", status.toJson()}}; }
 };
 
@@ -48,8 +51,11 @@ std::optional<Packet> decode(const QJsonObject& json)
         return Order{*verb, json["entry"].toString()};
     if (json["done"].isString())
         return Done{json["done"].toString()};
-    if (json["report"].isObject())
-        return Report::fromJson(json["report"].toObject());
+    if (json["report"].isObject()) {
+        Report report = Report::fromJson(json["report"].toObject());
+        report.hasCallsInFlight = json["inFlight"].toBool();
+        return report;
+    }
     if (json["status"].isObject())
         return Status::fromJson(json["status"].toObject());
     if (json["assignment"].isNull())

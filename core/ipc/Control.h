@@ -25,6 +25,8 @@ enum class Verb {
     Reload,
     Retry,
     Restart,
+    /// To a worker: report now.
+    Poll,
     /// To a worker: end as soon as no call is in flight.
     Retire,
     /// From the Supervisor: it is ending on purpose, so nobody should start another unasked.

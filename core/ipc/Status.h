@@ -41,6 +41,8 @@ struct Report {
     /// A local server's process, and how often it was replaced.
     std::optional<qint64> pid;
     int restarts = 0;
+    /// True as of the report. A change in this alone causes no report.
+    bool hasCallsInFlight = false;
 
     QJsonObject toJson() const;
     static Report fromJson(const QJsonObject& json);

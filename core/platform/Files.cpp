@@ -28,7 +28,7 @@ Result<> makePrivateFolder(const QString& path)
 Result<std::optional<QByteArray>> readFileIfPresent(const QString& path, qint64 limit)
 {
     QFile file(path);
-    if (!file.exists())
+    if (!QFileInfo::exists(path))
         return std::nullopt;
     if (file.size() > limit)
         return fail(QString("%1 is larger than the limit of %2 bytes").arg(path, QString::number(limit)));
@@ -58,6 +58,15 @@ Result<> writePrivateFile(const QString& path, const QByteArray& bytes)
         && file.write(bytes) == bytes.size() && file.flush() && file.commit())
         return {};
     return fail(QString("cannot write %1: %2").arg(path, file.errorString()));
+}
+
+QByteArray fileIdentity(const QString& path)
+{
+    struct stat file {};
+    if (::stat(QFile::encodeName(path).constData(), &file) != 0 || file.st_size == 0)
+        return {};
+    return QByteArray::number(qint64(file.st_ino)) + ' ' + QByteArray::number(qint64(file.st_ctim.tv_sec)) + '.'
+           + QByteArray::number(qint64(file.st_ctim.tv_nsec));
 }
 
 Result<std::optional<FileLock>> FileLock::acquire(const QString& path, Duration patience)

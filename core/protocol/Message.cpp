@@ -102,6 +102,21 @@ Message Message::withResult(const Json& result) const
     return result == result_ ? *this : from(json_.replaced(result_, result)).value();
 }
 
+Result<std::vector<Message>> messagesIn(QByteArray text)
+{
+    const auto json = parseWireJson(std::move(text));
+    if (!json)
+        return fail(json.error());
+    std::vector<Message> messages;
+    for (const Json& element : json->isArray() ? json->elements() : std::vector{*json}) {
+        auto message = Message::from(element);
+        if (!message)
+            return fail("it is no JSON-RPC message");
+        messages.push_back(std::move(*message));
+    }
+    return messages;
+}
+
 std::string idKey(const Json& id)
 {
     return id.isString() ? '"' + id.toString() : std::string(id.raw());

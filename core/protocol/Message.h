@@ -66,6 +66,9 @@ private:
 
 using MessageSink = std::function<void(const Message&)>;
 
+/// The messages in a line, a body or an event: one, or those of a batch.
+Result<std::vector<Message>> messagesIn(QByteArray text);
+
 /// Equal for two spellings of one id or progress token, and different for `1` and `"1"`.
 std::string idKey(const Json& id);
 /// Whether `echo` is `id`, perhaps rounded or respelled by a server that holds numbers as doubles.

@@ -1,28 +1,15 @@
 #include "relay/Backend.h"
 
-#include "settings/Url.h"
-#include "upstream/StreamableUpstream.h"
+#include "platform/Paths.h"
+#include "settings/CommandLine.h"
+#include "settings/Variables.h"
+#include "upstream/ProcessUpstream.h"
+#include "upstream/WorkerUpstream.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace bk {
 namespace {
-
-class BridgeBackend final : public Backend {
-public:
-    BridgeBackend(const Entry& entry, const QUrl& url, Headers headers)
-        : Backend(entry), server_{client_, Endpoint(url, entry.options.caFile), std::move(headers),
-                                  config_.retryInterval}
-    {
-    }
-
-    std::unique_ptr<Upstream> makeUpstream() override { return std::make_unique<StreamableUpstream>(server_); }
-    bool isOnThisMachine() const override { return isLoopback(server_.endpoint.url()); }
-
-private:
-    HttpClient client_;
-    HttpServer server_;
-};
 
 class BrokenUpstream final : public Upstream {
 public:
@@ -42,37 +29,75 @@ private:
     QString error_;
 };
 
-class BrokenBackend final : public Backend {
-public:
-    BrokenBackend(const Entry& entry, QString error) : Backend(entry), error_(std::move(error)) {}
+RelayConfig relayConfigFor(const Entry& entry)
+{
+    const Options& options = entry.options;
+    SessionConfig session{.server = entry.label()};
+    session.retryInterval = options.initialRetryInterval.value_or(session.retryInterval);
+    session.maxWait = options.maxWait.value_or(session.maxWait);
+    session.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
+    session.requestTimeout = options.requestTimeout.value_or(0ms);
+    if (entry.kind() == Kind::Local) {
+        // A first start through npx or uvx downloads the server, and killing that would only start it over.
+        session.stepTimeout = 5min;
+        session.serverHoldsState = true;
+    } else if (session.requestTimeout > 0ms) {
+        session.stepTimeout = std::min(session.stepTimeout, session.requestTimeout);
+    }
+    return {session, {.server = session.server, .filter = ToolFilter(options.ignoredTools)}};
+}
 
-    std::unique_ptr<Upstream> makeUpstream() override { return std::make_unique<BrokenUpstream>(error_); }
-    bool isOnThisMachine() const override { return true; }
-
-private:
-    QString error_;
-};
+ChildProcess::Recipe recipeFor(const QStringList& command, const Options& options)
+{
+    return {command, environmentFor(options), options.folder};
+}
 
 } // namespace
 
-Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry)
+Backend::Backend(const Entry& entry, const QByteArray& context, UpstreamMaker makeUpstream)
+    : config(relayConfigFor(entry)), breaker(Backoff(config.session.retryInterval)), catalogue_(entry, context),
+      makeUpstream_(std::move(makeUpstream))
 {
     entry.hideSecrets();
-    const Options& options = entry.options;
-    if (!options.caFile.isEmpty() && !QFileInfo(options.caFile).isReadable())
-        return fail(QString("--ca-file: cannot read %1").arg(options.caFile));
-    const auto url = parseServerUrl(entry.url, options.allowHttp);
-    if (!url)
-        return fail(url.error());
-    const auto headers = resolveHeaders(options);
-    if (!headers)
-        return fail(headers.error());
-    return std::make_unique<BridgeBackend>(entry, *url, *headers);
+    config.session.catalogue = &catalogue_;
+}
+
+void Backend::launch(const Entry& entry)
+{
+    if (entry.options.launch.isEmpty())
+        return;
+    launcher = std::make_unique<Launcher>(recipeFor(splitCommandLine(entry.options.launch).value(), entry.options),
+                                          config.session.retryInterval);
+}
+
+void Backend::close(const std::function<void()>& done)
+{
+    launcher ? launcher->stop(done) : done();
+}
+
+std::unique_ptr<Backend> makeLocalBackend(const Entry& entry)
+{
+    return std::make_unique<Backend>(
+        entry, QDir(entry.options.folder).absolutePath().toUtf8(),
+        [recipe = recipeFor(entry.command, entry.options)] { return std::make_unique<ProcessUpstream>(recipe); });
+}
+
+std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
+{
+    auto backend = std::make_unique<Backend>(entry, "through the worker", [path = paths::workerSocket(entry.name)] {
+        return std::make_unique<WorkerUpstream>(path);
+    });
+    // The worker's own relay guards the results, applies the timeouts and decides when to give up.
+    SessionConfig& session = backend->config.session;
+    session.maxDisconnectedTime = session.requestTimeout = session.stepTimeout = 0ms;
+    session.serverHoldsState = false;
+    backend->config.guard = {};
+    return backend;
 }
 
 std::unique_ptr<Backend> makeBrokenBackend(const Entry& entry, const QString& error)
 {
-    return std::make_unique<BrokenBackend>(entry, error);
+    return std::make_unique<Backend>(entry, QByteArray(), [error] { return std::make_unique<BrokenUpstream>(error); });
 }
 
 } // namespace bk

@@ -1,35 +1,48 @@
 // What stands behind an entry, and what all of its relays share.
 #pragma once
 
+#include "catalogue/DiskCatalogue.h"
+#include "relay/Launcher.h"
 #include "relay/Relay.h"
 
 namespace bk {
 
 class Backend {
 public:
-    virtual ~Backend() = default;
+    /// What it makes may refer to what the function holds.
+    using UpstreamMaker = std::function<std::unique_ptr<Upstream>()>;
+
+    /// `context` is whatever shapes the server's lists, apart from the entry's settings.
+    Backend(const Entry& entry, const QByteArray& context, UpstreamMaker makeUpstream);
 
     /// The backend must outlive the upstream.
-    virtual std::unique_ptr<Upstream> makeUpstream() = 0;
-    /// Whether watching it costs nobody anything.
-    virtual bool isOnThisMachine() const = 0;
+    std::unique_ptr<Upstream> makeUpstream() const { return makeUpstream_(); }
+    /// Starts the program of --launch, if the entry has one.
+    void launch(const Entry& entry);
+    /// Stops it again.
+    void close(const std::function<void()>& done);
 
-    Breaker& breaker() { return breaker_; }
-    const SessionConfig& config() const { return config_; }
-
-protected:
-    explicit Backend(const Entry& entry) : config_(sessionConfigFor(entry)), breaker_(Backoff(config_.retryInterval)) {}
-
-    SessionConfig config_;
+    RelayConfig config;
+    Breaker breaker;
+    /// Null without --launch.
+    std::unique_ptr<Launcher> launcher;
+    /// Whether watching the server costs nobody anything.
+    bool isOnThisMachine = true;
 
 private:
-    Breaker breaker_;
+    DiskCatalogue catalogue_;
+    UpstreamMaker makeUpstream_;
 };
 
-/// Fails when something that the entry refers to is missing, such as a variable or a header file.
-Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry);
-
+/// The server's own process, with our folder and environment and then the entry's.
+std::unique_ptr<Backend> makeLocalBackend(const Entry& entry);
+/// The entry's worker, as `connect` sees it.
+std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry);
 /// A backend whose every session fails at once, with this error.
 std::unique_ptr<Backend> makeBrokenBackend(const Entry& entry, const QString& error);
+
+/// The server itself, of whatever kind. Fails when something that the entry refers to is missing,
+/// such as a variable or a header file.
+Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry);
 
 } // namespace bk

@@ -23,12 +23,13 @@ Result<> startSupervisor()
 } // namespace
 
 Connector::Connector(const Entry& entry)
-    : entry_(entry), worker_(paths::workerSocket(entry.name)), breaker_(Backoff(defaultRetryInterval)),
-      relay_(Relay::Peer::Client, Stream::standard(), worker_, breaker_, config()),
-      reporter_({control::Role::Client, entry.name}, [this] { return Report{relay_.session().health()}; }),
+    : entry_(entry), breaker_(Backoff(defaultRetryInterval)), relay_([&] {
+          const Route& route = routes_.emplace_back(routeTo(entry));
+          return Relay(Relay::Peer::Client, Stream::standard(), *route.upstream, breaker_, route.backend->config);
+      }()),
+      reporter_({control::Role::Client, entry.name}, [this] { return report(); }),
       seekTimer_([this] { seekSupervisor(); }), soughtSince_(systemClock().now())
 {
-    entry.hideSecrets();
     relay_.session().setEnabled(entry.enabled);
     connect(&relay_, &Relay::healthUpdated, &reporter_, &Reporter::reportSoon);
     connect(&relay_, &Relay::requestArrived, this, &Connector::onRequest);
@@ -44,34 +45,48 @@ Connector::Connector(const Entry& entry)
     seekSupervisor();
 }
 
-/// The worker's session applies the timeouts and decides when to give up.
-SessionConfig Connector::config() const
+Connector::Route Connector::routeTo(Entry entry)
 {
-    Entry entry = entry_;
+    // A local server's output belongs in the entry's log. Other entries have their worker's account there.
+    entry.hasWorker() ? log::toStandardError() : log::toFile(paths::logFile(entry.name));
+    Route route;
     if (const auto applied = applyEnvironment(entry.options); !applied)
-        qCWarning(lcBridge).noquote() << applied.error();
-    SessionConfig config = sessionConfigFor(entry);
-    config.maxDisconnectedTime = config.requestTimeout = config.stepTimeout = 0ms;
-    return config;
+        route.backend = makeBrokenBackend(entry, applied.error());
+    else
+        route.backend = entry.hasWorker() ? makeWorkerBackend(entry) : makeLocalBackend(entry);
+    route.upstream = route.backend->makeUpstream();
+    return route;
+}
+
+Report Connector::report()
+{
+    const Session& session = relay_.session();
+    return {session.health(), session.upstream().pid(), session.crashes()};
 }
 
 void Connector::follow(const std::optional<Entry>& entry)
 {
     starts_.reset();
+    if (entry) {
+        Entry before = std::exchange(entry_, *entry);
+        before.enabled = entry_.enabled;
+        if (before != entry_) {
+            Route route = routeTo(entry_);
+            const Upstream* inUse = &relay_.session().upstream();
+            relay_.restart(*route.upstream, route.backend->config);
+            routes_.remove_if([inUse](const Route& old) { return old.upstream.get() != inUse; });
+            routes_.push_back(std::move(route));
+        }
+    }
     relay_.session().setEnabled(entry && entry->enabled);
-    if (!entry)
-        return;
-    Entry before = std::exchange(entry_, *entry);
-    before.enabled = entry_.enabled;
-    entry_.hideSecrets();
-    if (before != entry_)
-        relay_.session().restart(worker_, config());
 }
 
 void Connector::obey(control::Verb verb)
 {
     if (verb == control::Verb::Retry)
         relay_.session().retry();
+    else if (verb == control::Verb::Restart)
+        relay_.restart(*routes_.back().upstream, routes_.back().backend->config);
 }
 
 void Connector::onRequest()

@@ -3,7 +3,8 @@
 
 #include "relay/Backend.h"
 #include "relay/Reporter.h"
-#include "upstream/WorkerUpstream.h"
+
+#include <list>
 
 namespace bk {
 
@@ -15,14 +16,21 @@ public:
     Relay& relay() { return relay_; }
 
 private:
-    SessionConfig config() const;
+    struct Route {
+        std::unique_ptr<Backend> backend;
+        std::unique_ptr<Upstream> upstream;
+    };
+
+    static Route routeTo(Entry entry);
+    Report report();
     void follow(const std::optional<Entry>& entry);
     void obey(control::Verb verb);
     void onRequest();
     void seekSupervisor();
 
     Entry entry_;
-    WorkerUpstream worker_;
+    /// The last is the entry's. The session may still be leaving an earlier one.
+    std::list<Route> routes_;
     Breaker breaker_;
     Relay relay_;
     Reporter reporter_;

@@ -2,42 +2,24 @@
 
 #include "ipc/WorkerLink.h"
 #include "platform/Log.h"
+#include "platform/SystemEvents.h"
 
 namespace bk {
 
 using workerLink::Remark;
 
-SessionConfig sessionConfigFor(const Entry& entry)
-{
-    const Options& options = entry.options;
-    SessionConfig config{.server = entry.label()};
-    config.retryInterval = options.initialRetryInterval.value_or(config.retryInterval);
-    config.maxWait = options.maxWait.value_or(config.maxWait);
-    config.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
-    config.requestTimeout = options.requestTimeout.value_or(0ms);
-    if (entry.kind() == Kind::Local) {
-        // A first start through npx or uvx downloads the server, and killing that would only start it over.
-        config.stepTimeout = 5min;
-        config.serverHoldsState = true;
-    } else if (config.requestTimeout > 0ms) {
-        config.stepTimeout = std::min(config.stepTimeout, config.requestTimeout);
-    }
-    return config;
-}
-
-Relay::Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker,
-             const SessionConfig& config)
-    : peer_(peer), server_(config.server), client_(std::make_unique<LineStream>(std::move(client))),
-      intake_(
-          [this](const Message& message) {
-              if (message.isRequest() && message.method() != Method::Ping)
-                  emit requestArrived();
-              session_.fromClient(message, std::exchange(waited_, 0ms));
-          },
-          [this](const Json& json) { client_->write(json); }),
-      session_(*this, systemClock(), upstream, breaker, config), timer_([this] { session_.tick(); }),
+Relay::Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker, const RelayConfig& config)
+    : peer_(peer), server_(config.session.server), client_(std::make_unique<LineStream>(std::move(client))),
+      intake_([this](const Message& message) { guard_.fromClient(message); },
+              [this](const Json& json) { client_->write(json); }),
+      guard_(
+          config.guard, [this](const Message& message) { toSession(message); },
+          [this](const Message& message) { intake_.toClient(message); }),
+      session_(*this, systemClock(), upstream, breaker, config.session), timer_([this] { session_.tick(); }),
       flushTimer_([this] { finishOnceFlushed(); })
 {
+    connect(&SystemEvents::instance(), &SystemEvents::woke, this, [this] { session_.networkChanged(); });
+    connect(&SystemEvents::instance(), &SystemEvents::networkChanged, this, &Relay::reconnectNow);
     connect(client_.get(), &LineStream::lineReceived, this, &Relay::onLine);
     // A client that closes its end of a socket has left. One that closes our stdin may still be reading.
     connect(client_.get(), &LineStream::ended, this, [this] { peer_ == Peer::Client ? session_.drain() : abort(); });
@@ -49,6 +31,19 @@ Relay::Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Brea
     });
     if (peer == Peer::Connect)
         workerLink::greet(*client_);
+}
+
+void Relay::restart(Upstream& upstream, const RelayConfig& config)
+{
+    server_ = config.session.server;
+    guard_.configure(config.guard);
+    session_.restart(upstream, config.session);
+}
+
+void Relay::reconnectNow()
+{
+    if (session_.health().state == State::Reconnecting)
+        session_.retry();
 }
 
 void Relay::terminate()
@@ -69,9 +64,16 @@ void Relay::abort(bool isClean)
     });
 }
 
+void Relay::toSession(const Message& message)
+{
+    if (message.isRequest() && message.method() != Method::Ping)
+        emit requestArrived();
+    session_.fromClient(message, std::exchange(waited_, 0ms));
+}
+
 void Relay::toClient(const Message& message)
 {
-    intake_.toClient(message);
+    guard_.fromSession(message);
 }
 
 void Relay::wakeAt(Instant time)

@@ -1,16 +1,18 @@
-// The one pipeline that every command assembles: a client's lines, the Session, an upstream.
+// The one pipeline that every command assembles: a client's lines, the guard, the Session, an upstream.
 #pragma once
 
+#include "guard/Guard.h"
 #include "platform/Timer.h"
 #include "protocol/LineStream.h"
 #include "session/Intake.h"
 #include "session/Session.h"
-#include "settings/Entry.h"
 
 namespace bk {
 
-/// The Session's limits for an entry.
-SessionConfig sessionConfigFor(const Entry& entry);
+struct RelayConfig {
+    SessionConfig session;
+    GuardConfig guard;
+};
 
 /// Destroy it from the event loop, not from within one of its signals.
 class Relay : public QObject, private Session::Host {
@@ -20,9 +22,13 @@ public:
     enum class Peer { Client, Connect, Nobody };
 
     /// The upstream and the breaker must outlive the relay.
-    Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker, const SessionConfig& config);
+    Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker, const RelayConfig& config);
 
     Session& session() { return session_; }
+    /// Moves to this upstream once the calls in flight have finished.
+    void restart(Upstream& upstream, const RelayConfig& config);
+    /// Skips the wait of a session that is reconnecting, and leaves any other alone.
+    void reconnectNow();
     /// Drains, and counts a drain that times out as a failure.
     void terminate();
     /// Ends without waiting for any reply.
@@ -42,6 +48,7 @@ private:
     void heldChanged(const Json& id, bool held) override;
     void ended(Ending ending) override;
 
+    void toSession(const Message& message);
     void onLine(Line& line);
     void finishOnceFlushed();
 
@@ -49,6 +56,7 @@ private:
     QString server_;
     std::unique_ptr<LineStream> client_;
     Intake intake_;
+    Guard guard_;
     Session session_;
     Timer timer_;
     Timer flushTimer_;

@@ -17,7 +17,7 @@ constexpr Duration retirementPoll = 100ms;
 
 Worker::Worker(const QString& name)
     : name_(name), reporter_({control::Role::Worker, name}, [this] { return report(); }), heartbeat_([this] {
-          if (watcher_->session().health().state == State::Connected && !backend_->isOnThisMachine())
+          if (watcher_->session().health().state == State::Connected && !backend_->isOnThisMachine)
               return stopWatching();
           watcher_->session().check();
           heartbeat_.startIn(heartbeatInterval);
@@ -51,19 +51,27 @@ void Worker::stop()
     for (const Pipeline& pipeline : pipelines_)
         pipeline.relay->session().handBack();
     if (pipelines_.empty())
-        emit finished(true);
+        finish();
+}
+
+void Worker::finish()
+{
+    const auto done = [this] { emit finished(true); };
+    backend_ ? backend_->close(done) : done();
 }
 
 void Worker::serve(Entry entry)
 {
     auto backend = applyEnvironment(entry.options).and_then([&entry] { return makeBackend(entry); });
     backend_ = backend ? std::move(*backend) : makeBrokenBackend(entry, backend.error());
+    if (backend_->launcher)
+        connect(backend_->launcher.get(), &Launcher::ended, &reporter_, &Reporter::reportSoon);
     auto listener = LocalListener::listen(paths::workerSocket(name_), [this](std::unique_ptr<Stream> stream) {
         ++clients_;
         stopWatching();
         const Relay* relay = &addRelay(Relay::Peer::Connect, std::move(stream));
         connect(relay, &Relay::finished, this, [this] {
-            if (--clients_ == 0 && backend_->isOnThisMachine())
+            if (--clients_ == 0 && backend_->isOnThisMachine)
                 watch();
         });
     });
@@ -80,7 +88,11 @@ void Worker::obey(control::Verb verb)
 {
     if (verb == control::Verb::Retire) {
         stopWhenIdle();
+    } else if (verb == control::Verb::Poll) {
+        reporter_.reportSoon();
     } else if (verb == control::Verb::Retry && backend_) {
+        if (backend_->launcher)
+            backend_->launcher->retry();
         for (const Pipeline& pipeline : pipelines_)
             pipeline.relay->session().retry();
         if (clients_ == 0)
@@ -92,8 +104,10 @@ Relay& Worker::addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream)
 {
     Pipeline& pipeline = pipelines_.emplace_back(Pipeline{backend_->makeUpstream()});
     pipeline.relay =
-        std::make_unique<Relay>(peer, std::move(stream), *pipeline.upstream, backend_->breaker(), backend_->config());
+        std::make_unique<Relay>(peer, std::move(stream), *pipeline.upstream, backend_->breaker, backend_->config);
     Relay* relay = pipeline.relay.get();
+    if (backend_->launcher)
+        connect(backend_->launcher.get(), &Launcher::mayBeListening, relay, &Relay::reconnectNow);
     connect(relay, &Relay::healthUpdated, &reporter_, &Reporter::reportSoon);
     connect(
         relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
@@ -108,7 +122,7 @@ void Worker::removeRelay(const Relay* relay)
     pipelines_.erase(found);
     reporter_.reportSoon();
     if (isStopping_ && pipelines_.empty())
-        emit finished(true);
+        finish();
 }
 
 void Worker::watch()
@@ -117,7 +131,7 @@ void Worker::watch()
         return;
     watcher_ = &addRelay(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()));
     watcher_->session().openWith(revision::ownHandshake());
-    heartbeat_.startIn(backend_->isOnThisMachine() ? heartbeatInterval : remoteCheckTime);
+    heartbeat_.startIn(backend_->isOnThisMachine ? heartbeatInterval : remoteCheckTime);
 }
 
 void Worker::stopWatching()
@@ -129,8 +143,7 @@ void Worker::stopWatching()
 
 void Worker::stopWhenIdle()
 {
-    const auto isBusy = [](const Pipeline& pipeline) { return pipeline.relay->session().hasCallsInFlight(); };
-    if (std::ranges::any_of(pipelines_, isBusy))
+    if (report().hasCallsInFlight)
         retirement_.startIn(retirementPoll);
     else
         stop();
@@ -139,8 +152,13 @@ void Worker::stopWhenIdle()
 Report Worker::report() const
 {
     Report report{{.dropped = droppedEarlier_}};
-    for (const Pipeline& pipeline : pipelines_)
+    for (const Pipeline& pipeline : pipelines_) {
         report.health.add(pipeline.relay->session().health());
+        report.hasCallsInFlight = report.hasCallsInFlight || pipeline.relay->session().hasCallsInFlight();
+    }
+    // Why the program is down says more than that its port is closed.
+    if (backend_ && backend_->launcher && !backend_->launcher->problem().isEmpty())
+        report.health.lastError = backend_->launcher->problem();
     return report;
 }
 

@@ -29,6 +29,7 @@ private:
         std::unique_ptr<Relay> relay;
     };
 
+    void finish();
     void serve(Entry entry);
     void obey(control::Verb verb);
     Relay& addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream);

@@ -47,6 +47,8 @@ public:
     virtual void refreshConnections() {}
     /// The client is leaving, so nothing should wait out a backoff any more.
     virtual void hurry() {}
+    /// The server's process, when it is our child.
+    virtual std::optional<qint64> pid() const { return {}; }
 };
 
 } // namespace bk

@@ -1,9 +1,9 @@
 #include "settings/Options.h"
 
+#include "settings/CommandLine.h"
 #include "settings/Headers.h"
 
 #include <QDir>
-#include <QProcess>
 
 #include <array>
 
@@ -49,9 +49,7 @@ Result<QString> variableAssignment(const QString& text)
 
 Result<QString> commandLine(const QString& text)
 {
-    if (QProcess::splitCommand(text).isEmpty())
-        return fail("it is empty; give a command");
-    return text;
+    return splitCommandLine(text).map([](const QStringList& words) { return joinCommandLine(words); });
 }
 
 constexpr Kinds everyKind = Kind::Bridge | Kind::Local | Kind::Adapter;

@@ -58,7 +58,12 @@ Result<std::unique_ptr<Supervisor>> Supervisor::start(Environment environment)
     return supervisor;
 }
 
-Supervisor::Supervisor(FileLock lock) : lock_(std::move(lock)), publishTimer_([this] { publish(); }) {}
+Supervisor::Supervisor(FileLock lock)
+    : lock_(std::move(lock)), publishTimer_([this] { publish(); }), upgradeTimer_([this] { upgradeIfIdle(); })
+{
+    connect(&changes_, &ChangeWatcher::settingsChanged, this, &Supervisor::reload);
+    connect(&changes_, &ChangeWatcher::programReplaced, this, &Supervisor::pollWorkers);
+}
 
 void Supervisor::quit()
 {
@@ -108,6 +113,7 @@ void Supervisor::greet(Peer& peer)
 {
     if (peer.is(Role::Observer))
         return peer.channel->send(peer.published = status());
+    changes_.lookSoon();
     const QString& name = peer.hello->entry;
     if (settings_.find(name) == nullptr)
         reload();
@@ -212,6 +218,32 @@ void Supervisor::onWorkerChanged()
     const bool isEnding = phase_ == Phase::Upgrading || phase_ == Phase::Quitting;
     if (isEnding && std::ranges::none_of(workers_, [](const auto& item) { return item.second->isRunning(); }))
         emit finished(std::exchange(phase_, Phase::Finished) == Phase::Upgrading);
+}
+
+void Supervisor::pollWorkers()
+{
+    for (const auto& [name, worker] : workers_)
+        tell(Role::Worker, name, control::Order{Verb::Poll});
+    upgradeTimer_.startIn(100ms);
+}
+
+/// Waits until every worker is idle, since the first to retire would be down for as long as the last is busy.
+void Supervisor::upgradeIfIdle()
+{
+    if (phase_ > Phase::Running)
+        return;
+    const auto isBusy = [](const Peer& peer) {
+        return peer.is(Role::Worker) && peer.report && peer.report->hasCallsInFlight;
+    };
+    if (phase_ == Phase::Preparing || std::ranges::any_of(peers_, isBusy))
+        return pollWorkers();
+    qCInfo(lcBridge) << "the program was upgraded; restarting";
+    phase_ = Phase::Upgrading;
+    for (const auto& [name, worker] : workers_) {
+        worker->expectEnd();
+        tell(Role::Worker, name, control::Order{Verb::Retire});
+    }
+    reconcile();
 }
 
 Status Supervisor::status() const

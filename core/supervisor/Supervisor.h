@@ -5,6 +5,7 @@
 #include "platform/Files.h"
 #include "platform/LocalSocket.h"
 #include "settings/Settings.h"
+#include "supervisor/ChangeWatcher.h"
 #include "supervisor/WorkerProcess.h"
 
 #include <list>
@@ -51,6 +52,8 @@ private:
     void reload();
     void reconcile();
     void onWorkerChanged();
+    void pollWorkers();
+    void upgradeIfIdle();
 
     Status status() const;
     void publish();
@@ -65,7 +68,9 @@ private:
     std::map<QString, std::unique_ptr<WorkerProcess>> workers_;
     std::list<Peer> peers_;
     std::unique_ptr<LocalListener> listener_;
+    ChangeWatcher changes_;
     Timer publishTimer_;
+    Timer upgradeTimer_;
 };
 
 } // namespace bk

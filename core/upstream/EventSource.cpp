@@ -26,24 +26,4 @@ HttpRequest EventSource::reopening(const HttpServer& server, Headers own)
     return server.request(HttpRequest::Verb::Get, own);
 }
 
-Result<std::vector<Message>> messagesIn(QByteArray text)
-{
-    const auto json = parseWireJson(std::move(text));
-    if (!json)
-        return fail(json.error());
-    std::vector<Message> messages;
-    for (const Json& element : json->isArray() ? json->elements() : std::vector{*json}) {
-        auto message = Message::from(element);
-        if (!message)
-            return fail("it is no JSON-RPC message");
-        messages.push_back(std::move(*message));
-    }
-    return messages;
-}
-
-Failure oversizeFailure()
-{
-    return {Cause::Rejected, QString("the reply is larger than the limit of %1 MiB").arg(maxMessageBytes >> 20)};
-}
-
 } // namespace bk

@@ -3,6 +3,7 @@
 
 #include "protocol/EventParser.h"
 #include "upstream/HttpServer.h"
+#include "upstream/ReplyFailures.h"
 
 namespace bk {
 
@@ -18,11 +19,5 @@ public:
 private:
     EventParser parser_;
 };
-
-/// The messages in a body or an event: one, or those of a batch.
-Result<std::vector<Message>> messagesIn(QByteArray text);
-
-/// A reply that had to be cut off at the size limit.
-Failure oversizeFailure();
 
 } // namespace bk

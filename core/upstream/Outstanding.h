@@ -2,6 +2,7 @@
 #pragma once
 
 #include "session/Upstream.h"
+#include "upstream/ReplyFailures.h"
 
 #include <map>
 #include <unordered_map>
@@ -16,6 +17,9 @@ public:
         qint64 end = 0;
         /// The other side has said that it has not run.
         bool isHeld = false;
+
+        /// The last byte is the line end, without which a server may still take the request.
+        bool wasRead(qint64 bytesRead) const { return bytesRead >= end - 1; }
     };
 
     void add(Ticket ticket, const Json& id, qint64 end = 0);

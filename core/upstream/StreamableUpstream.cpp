@@ -168,6 +168,9 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
     const QString cut = transfer.errorText();
 
     for (Event& event : events) {
+        // Some HTTP+SSE servers open their stream whatever the request's method.
+        if (event.type == "endpoint" && exchanges_.contains(ticket))
+            return fail(ticket, {Cause::Rejected, "it speaks the older HTTP+SSE transport; pass --transport sse", 405});
         if (!event.isMessage() || !exchanges_.contains(ticket))
             continue;
         const QByteArray ends = event.data.left(512) + event.data.right(512);
@@ -175,7 +178,7 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
             for (const Message& message : *messages)
                 route(message, ticket);
         } else if (echoesId(salvageId(ends), exchange.message.id())) {
-            fail(ticket, {Cause::Rejected, "its reply cannot be read, because " + messages.error()});
+            fail(ticket, unreadableFailure(messages.error()));
         } else {
             qCWarning(lcBridge).noquote() << "skipped an event, because" << messages.error();
         }

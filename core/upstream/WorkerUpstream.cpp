@@ -111,8 +111,7 @@ void WorkerUpstream::onEnd()
     // The Supervisor replaces a worker at once, so this is a lost session until the socket stays away.
     listener_->lost({isGreeted_ ? Cause::SessionLost : Cause::Refused, detail});
     for (const auto& [ticket, request] : requests) {
-        // The last byte is the line end, without which a worker would still read the request.
-        const bool hasNotRun = nothingRan || request.isHeld || request.end - 1 > written;
+        const bool hasNotRun = nothingRan || request.isHeld || !request.wasRead(written);
         listener_->failed(ticket, {hasNotRun ? Cause::Refused : Cause::Crashed, detail});
     }
 }

@@ -8,6 +8,8 @@
 
 #include <rapidcheck.h>
 
+#include <random>
+
 namespace bk::test {
 
 class JsonTest : public QObject {

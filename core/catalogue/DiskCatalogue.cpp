@@ -1,0 +1,92 @@
+#include "catalogue/DiskCatalogue.h"
+
+#include "platform/Files.h"
+#include "platform/Paths.h"
+
+#include <QDateTime>
+#include <QDirIterator>
+#include <QJsonDocument>
+#include <QTemporaryFile>
+
+#include <cstdio>
+#include <mutex>
+
+namespace bk {
+namespace {
+
+constexpr Duration saveDelay = 20ms;
+constexpr int daysKeptUnused = 90;
+
+QString catalogueFolder()
+{
+    return paths::cacheFolder() + "/catalogue";
+}
+
+void removeUnused()
+{
+    const QDateTime oldest = QDateTime::currentDateTimeUtc().addDays(-daysKeptUnused);
+    for (QDirIterator files(catalogueFolder(), QDir::Files); files.hasNext();) {
+        if (const QFileInfo file = files.nextFileInfo(); file.lastModified() < oldest)
+            QFile::remove(file.filePath());
+    }
+}
+
+/// Atomic, but not synced: that would stall calls for the sake of a cache.
+void replaceFile(const QString& path, const QByteArray& bytes)
+{
+    QTemporaryFile file(path);
+    if (file.open() && file.write(bytes) == bytes.size() && file.flush())
+        file.setAutoRemove(std::rename(qPrintable(file.fileName()), qPrintable(path)) != 0);
+}
+
+} // namespace
+
+DiskCatalogue::DiskCatalogue(Entry entry, const QByteArray& context) : saveTimer_([this] { save(); })
+{
+    entry.enabled = true;
+    for (const Option& option : optionTable()) {
+        if (std::holds_alternative<std::optional<Duration> Options::*>(option.field))
+            option.reset(entry.options);
+    }
+    scope_ = QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact) + context + '\n';
+}
+
+DiskCatalogue::~DiskCatalogue()
+{
+    save();
+}
+
+Json DiskCatalogue::recall(const std::string& key)
+{
+    if (const auto unsaved = unsaved_.find(key); unsaved != unsaved_.end())
+        return unsaved->second;
+    const Json result = readFile(pathOf(key), maxMessageBytes).and_then(parseWireJson).value_or(Json());
+    return result.isObject() ? result : Json();
+}
+
+void DiskCatalogue::remember(const std::string& key, const Json& result)
+{
+    unsaved_.insert_or_assign(key, result);
+    saveTimer_.ensureStartedIn(saveDelay);
+}
+
+QString DiskCatalogue::pathOf(const std::string& key) const
+{
+    return catalogueFolder() + '/' + paths::digest(scope_ + QByteArray::fromStdString(key)) + ".json";
+}
+
+void DiskCatalogue::save()
+{
+    for (const auto& [key, result] : std::exchange(unsaved_, {})) {
+        QFile file(pathOf(key));
+        if (file.open(QIODevice::ReadOnly) && file.readAll() == result.bytes()) {
+            file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
+        } else if (makePrivateFolder(catalogueFolder())) {
+            replaceFile(file.fileName(), result.bytes());
+            static std::once_flag once;
+            std::call_once(once, removeUnused);
+        }
+    }
+}
+
+} // namespace bk

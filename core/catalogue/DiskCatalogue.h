@@ -1,0 +1,31 @@
+// Remembers handshakes and lists in the cache folder, so that a client which starts during an outage has its tools.
+#pragma once
+
+#include "platform/Timer.h"
+#include "session/Listings.h"
+#include "settings/Entry.h"
+
+namespace bk {
+
+/// It is a cache: a file that cannot be written or read back only means that nothing is remembered.
+class DiskCatalogue final : public Catalogue {
+public:
+    /// Results are kept apart by the entry's settings and by `context`: whatever else shapes them.
+    DiskCatalogue(Entry entry, const QByteArray& context);
+    ~DiskCatalogue() override;
+    Q_DISABLE_COPY_MOVE(DiskCatalogue)
+
+    Json recall(const std::string& key) override;
+    void remember(const std::string& key, const Json& result) override;
+
+private:
+    QString pathOf(const std::string& key) const;
+    void save();
+
+    QByteArray scope_;
+    /// Saved once the reply is on its way to the client.
+    std::map<std::string, Json> unsaved_;
+    Timer saveTimer_;
+};
+
+} // namespace bk

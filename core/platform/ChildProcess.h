@@ -1,0 +1,63 @@
+// A server's program: found on PATH or the login shell's, run in a process group of its own, and never left behind.
+#pragma once
+
+#include "platform/Keeper.h"
+#include "platform/Timer.h"
+
+#include <QProcess>
+
+namespace bk {
+
+/// Can be started again once it has ended.
+class ChildProcess : public QObject {
+    Q_OBJECT
+public:
+    struct Recipe {
+        QStringList command;
+        QProcessEnvironment environment;
+        /// Empty for our own.
+        QString folder;
+    };
+
+    explicit ChildProcess(Recipe recipe);
+    ~ChildProcess() override;
+
+    /// Ends in started() or failedToStart(), unless stop() comes first.
+    void start();
+    /// Has the keeper end the group. The caller closes its stdin first.
+    void stop();
+    /// The same, without the wait before SIGTERM: for a program that does not watch its stdin.
+    void terminate();
+
+    bool isRunning() const { return isRunning_; }
+    std::optional<qint64> pid() const;
+    /// After started(): its stdout and stdin, and its stderr.
+    std::unique_ptr<Stream> takeStdio() { return std::move(stdio_); }
+    std::unique_ptr<Stream> takeErrors() { return std::move(errors_); }
+
+signals:
+    void started();
+    void failedToStart(const QString& why);
+    /// `unreadInput` counts the last bytes written to its stdin, which nobody has read.
+    void ended(const QString& how, qint64 unreadInput);
+
+private:
+    void spawn(const QString& program);
+    void onFinished();
+
+    Recipe recipe_;
+    QProcess process_;
+    std::unique_ptr<Keeper> keeper_;
+    std::unique_ptr<Stream> stdio_;
+    std::unique_ptr<Stream> errors_;
+    /// Our copy of the child's end of its stdin.
+    Descriptor childInput_;
+    std::unique_ptr<QObject> shellQuery_;
+    Timer killTimer_;
+    qint64 group_ = 0;
+    bool isRunning_ = false;
+    bool wantsLoginPath_ = false;
+    bool hasLoginPath_ = false;
+};
+
+} // namespace bk

@@ -1,0 +1,61 @@
+#include "platform/Keeper.h"
+
+#include "platform/Log.h"
+#include "platform/Program.h"
+
+#include <sys/socket.h>
+
+#include <array>
+#include <charconv>
+
+namespace bk {
+namespace {
+
+/// A shell, because it takes a tenth of the memory of a copy of this program.
+constexpr const char* keeperScript = R"(read -r group || exit
+read -r never_sent
+for signal in TERM KILL; do
+    for tenth in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
+        kill -s 0 -- "-$group" || exit
+        sleep 0.1
+    done
+    kill -s $signal -- "-$group"
+done)";
+
+} // namespace
+
+Result<> Keeper::start()
+{
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        return fail("cannot start a keeper: " + qt_error_string());
+    const Descriptor theirs(ends[1]);
+    socket_ = ends[0];
+    line_ = std::make_unique<Stream>(Descriptor(socket_));
+    QObject::connect(line_.get(), &Stream::inputEnded, [this] {
+        if (group_ == 0)
+            return;
+        if (const auto started = start())
+            entrust(group_);
+        else
+            qCWarning(lcBridge).noquote() << started.error();
+    });
+    QProcessEnvironment environment;
+    environment.insert("PATH", "/usr/bin:/bin:" + qEnvironmentVariable("PATH"));
+    return program::startDetached({"/bin/sh", "-c", keeperScript, "bridgekeeper-keeper"}, environment, theirs);
+}
+
+void Keeper::entrustOwnGroup() const
+{
+    entrust(::setsid());
+}
+
+void Keeper::entrust(qint64 group) const
+{
+    std::array<char, 24> line{};
+    char* end = std::to_chars(line.begin(), line.end() - 1, group).ptr;
+    *end++ = '\n';
+    ::send(socket_, line.data(), static_cast<size_t>(end - line.data()), MSG_NOSIGNAL);
+}
+
+} // namespace bk

@@ -1,0 +1,60 @@
+#include "upstream/OutputLog.h"
+
+#include "platform/Log.h"
+
+#include <QRegularExpression>
+
+namespace bk {
+namespace {
+
+constexpr qsizetype longestLogLine = 16 * 1024;
+
+} // namespace
+
+OutputLog::OutputLog(std::unique_ptr<Stream> stream) : stream_(std::move(stream)), reader_(longestLogLine)
+{
+    QObject::connect(stream_.get(), &Stream::received, [this](std::string_view bytes) { take(bytes); });
+    stream_->setReading(true);
+}
+
+QString OutputLog::lastWords()
+{
+    stream_->readAvailable();
+    take("\n");
+    if (lastLines_.isEmpty())
+        return {};
+    static const QRegularExpression colours(R"(\x1b\[[0-9;]*[A-Za-z])");
+    QStringList lines;
+    for (QString line : std::as_const(lastLines_))
+        lines += log::excerpt(line.remove(colours), 200);
+    return "; its last output was: " + lines.join(" | ");
+}
+
+void OutputLog::write(const QByteArray& line)
+{
+    qCInfo(lcBridge).noquote() << QString::fromUtf8(line.left(longestLogLine));
+}
+
+/// One log message for all the lines of a read, which keeps a flood cheap.
+void OutputLog::take(std::string_view bytes)
+{
+    QStringList lines;
+    while (const auto line = reader_.next(bytes))
+        lines += remember(*line);
+    if (!lines.isEmpty())
+        qCInfo(lcBridge).noquote() << lines.join('\n');
+}
+
+QString OutputLog::remember(const Line& line)
+{
+    constexpr qsizetype linesKept = 8;
+    QString text = QString::fromUtf8(line.text);
+    // A stack trace's frames would push out the line that names the error.
+    if (!line.text.startsWith("    at "))
+        lastLines_ += text;
+    if (lastLines_.size() > linesKept)
+        lastLines_.removeFirst();
+    return text;
+}
+
+} // namespace bk
