@@ -66,7 +66,8 @@ public:
             const bool isExcused = request.isCancelled || (request.isEndless && !enabled_);
             require(request.replies == 1 || isExcused, id, "got no reply");
         }
-        require(f_.upstream.sends < 2000, 0, "too many sends");
+        // Minutes of knocking, four times a second with a handshake each, stay below these. A busy loop does not.
+        require(f_.upstream.sends < 10'000, 0, "too many sends");
         require(f_.ticks < 5000, 0, "too many ticks");
     }
 
@@ -75,7 +76,7 @@ private:
         bool isUnsafe = false;
         bool isEndless = false;
         bool isCancelled = false;
-        /// It has arrived, and the server has not said that it did not run.
+        /// This tool call has arrived, and the server has not said that it did not run.
         bool mayHaveRun = false;
         int replies = 0;
     };
@@ -201,7 +202,7 @@ private:
         if (pick({true, false, false}))
             return f_.upstream.answer(ticket);
         const Failure failure = anyFailure();
-        if (Request* request = requestOf(message.id()))
+        if (Request* request = requestOf(message.id()); request != nullptr && message.method() == Method::CallTool)
             request->mayHaveRun = leavesDoubt(failure);
         f_.upstream.fail(ticket, failure);
     }
