@@ -126,7 +126,7 @@ void ChildProcess::spawn(const QString& program)
     Pipe input;
     Pipe output;
     Pipe errors;
-    keeper_ = std::make_unique<Keeper>();
+    keeper_ = std::make_unique<Keeper>(recipe_.grace);
     if (const auto kept = errors.readEnd ? keeper_->start() : fail("there are too many open files"); !kept) {
         emit failedToStart(kept.error());
         return;
@@ -159,13 +159,6 @@ void ChildProcess::stop()
         killTimer_.ensureStartedIn(lastResort);
 }
 
-void ChildProcess::terminate()
-{
-    if (isRunning())
-        signalGroup(group_, SIGTERM);
-    stop();
-}
-
 std::optional<qint64> ChildProcess::pid() const
 {
     return isRunning() && group_ > 0 ? std::optional(group_) : std::nullopt;
@@ -174,7 +167,8 @@ std::optional<qint64> ChildProcess::pid() const
 void ChildProcess::onFinished()
 {
     // What it left behind may hold a port or a lock that its successor needs.
-    terminate();
+    signalGroup(group_, SIGTERM);
+    stop();
     killTimer_.stop();
     isRunning_ = false;
     const qint64 unread = drain(std::exchange(childInput_, {}));

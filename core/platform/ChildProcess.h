@@ -17,6 +17,7 @@ public:
         QProcessEnvironment environment;
         /// Empty for our own.
         QString folder;
+        Keeper::Grace grace = Keeper::Grace::ForClosedInput;
     };
 
     explicit ChildProcess(Recipe recipe);
@@ -26,8 +27,6 @@ public:
     void start();
     /// Has the keeper end the group. The caller closes its stdin first.
     void stop();
-    /// The same, without the wait before SIGTERM: for a program that does not watch its stdin.
-    void terminate();
 
     bool isRunning() const { return isRunning_; }
     std::optional<qint64> pid() const;

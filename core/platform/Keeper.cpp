@@ -12,9 +12,11 @@ namespace bk {
 namespace {
 
 /// A shell, because it takes a tenth of the memory of a copy of this program.
+/// Its arguments are the signals that it waits before.
 constexpr const char* keeperScript = R"(read -r group || exit
 read -r never_sent
-for signal in TERM KILL; do
+[ "$1" = TERM ] || kill -s TERM -- "-$group"
+for signal; do
     for tenth in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
         kill -s 0 -- "-$group" || exit
         sleep 0.1
@@ -42,7 +44,9 @@ Result<> Keeper::start()
     });
     QProcessEnvironment environment;
     environment.insert("PATH", "/usr/bin:/bin:" + qEnvironmentVariable("PATH"));
-    return program::startDetached({"/bin/sh", "-c", keeperScript, "bridgekeeper-keeper"}, environment, theirs);
+    const QStringList shell{"/bin/sh", "-c", keeperScript, "bridgekeeper-keeper"};
+    const QStringList delayed = grace_ == Grace::None ? QStringList{"KILL"} : QStringList{"TERM", "KILL"};
+    return program::startDetached(shell + delayed, environment, theirs);
 }
 
 void Keeper::entrustOwnGroup() const

@@ -9,6 +9,11 @@ namespace bk {
 /// Destroying it is letting go.
 class Keeper {
 public:
+    /// Only a program that ends with its stdin has a use for the wait before SIGTERM.
+    enum class Grace { ForClosedInput, None };
+
+    explicit Keeper(Grace grace) : grace_(grace) {}
+
     Result<> start();
     /// Call in the child, between fork and exec, so that the group is never without a keeper.
     void entrustOwnGroup() const;
@@ -18,6 +23,7 @@ public:
 private:
     void entrust(qint64 group) const;
 
+    Grace grace_;
     std::unique_ptr<Stream> line_;
     int socket_ = -1;
     qint64 group_ = 0;

@@ -1,5 +1,7 @@
 #include "platform/LoginShell.h"
 
+#include "platform/Keeper.h"
+#include "platform/Log.h"
 #include "platform/Program.h"
 #include "platform/Time.h"
 
@@ -60,9 +62,12 @@ void askLoginEnvironment(QObject* context, const std::function<void(const QProce
     shell->setWorkingDirectory("/");
     shell->setStandardInputFile(QProcess::nullDevice());
     shell->setStandardErrorFile(QProcess::nullDevice());
-    // In a session of its own, an interactive shell cannot take over our terminal.
-    shell->setChildProcessModifier([] {
-        ::setsid();
+    const auto keeper = std::make_shared<Keeper>(Keeper::Grace::None);
+    if (const auto kept = keeper->start(); !kept)
+        qCWarning(lcBridge).noquote() << kept.error();
+    // In a session of its own, an interactive shell cannot take over our terminal. The keeper lives as long as `shell`.
+    shell->setChildProcessModifier([keeper] {
+        keeper->entrustOwnGroup();
         program::restoreInChild();
     });
     QObject::connect(

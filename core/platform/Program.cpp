@@ -67,10 +67,16 @@ void restoreInChild()
 QString path()
 {
     static const QString found = [] {
-        const QString beside = QCoreApplication::applicationDirPath() + "/bridgekeeper";
-        const QFileInfo onPath(QStandardPaths::findExecutable("bridgekeeper"));
-        const bool same = onPath.exists() && onPath.canonicalFilePath() == QFileInfo(beside).canonicalFilePath();
-        return same && onPath.isSymLink() ? onPath.absoluteFilePath() : beside;
+        QString beside = QCoreApplication::applicationDirPath() + "/bridgekeeper";
+        // A client, and the Supervisor that it starts, may have no PATH to speak of, but run us by the link's name.
+        for (const QString& name :
+             {QStandardPaths::findExecutable("bridgekeeper"), QCoreApplication::arguments().value(0)}) {
+            const QFileInfo link(name);
+            if (link.isAbsolute() && link.isSymLink() && link.exists()
+                && link.canonicalFilePath() == QFileInfo(beside).canonicalFilePath())
+                return link.absoluteFilePath();
+        }
+        return beside;
     }();
     return found;
 }

@@ -16,8 +16,8 @@ void prepare();
 /// Undoes prepare() between fork and exec, so that a child starts as its own parent would have started it.
 void restoreInChild();
 
-/// The absolute path of `bridgekeeper`. A link on PATH wins over the versioned folder that it points into,
-/// because the link survives an upgrade.
+/// The absolute path of `bridgekeeper`. A link on PATH, or the one that started us, wins over the versioned folder
+/// that it points into, because the link survives an upgrade.
 QString path();
 
 /// Runs `action` from the event loop on SIGTERM, SIGINT or SIGHUP.

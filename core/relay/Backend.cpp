@@ -66,8 +66,10 @@ void Backend::launch(const Entry& entry)
 {
     if (entry.options.launch.isEmpty())
         return;
-    launcher = std::make_unique<Launcher>(recipeFor(splitCommandLine(entry.options.launch).value(), entry.options),
-                                          config.session.retryInterval);
+    ChildProcess::Recipe recipe = recipeFor(splitCommandLine(entry.options.launch).value(), entry.options);
+    // The successor of a killed worker needs the program's port at once.
+    recipe.grace = Keeper::Grace::None;
+    launcher = std::make_unique<Launcher>(std::move(recipe), config.session.retryInterval);
 }
 
 void Backend::close(const std::function<void()>& done)

@@ -33,7 +33,7 @@ void Launcher::retry()
 void Launcher::stop(std::function<void()> done)
 {
     startTimer_.stop();
-    process_.terminate();
+    process_.stop();
     if (process_.isRunning())
         stopped_ = std::move(done);
     else

@@ -17,6 +17,14 @@ std::vector<qsizetype> possibleStarts(const QByteArray& line)
     return starts;
 }
 
+/// A server that logs what it receives prints the client's messages after its own words. Its real questions
+/// (sampling, elicitation, roots) are all Method::Other.
+bool isQuotedFromClient(const Message& message)
+{
+    const Method method = message.method();
+    return method == Method::Initialized || (message.isRequest() && method != Method::Other);
+}
+
 } // namespace
 
 ProcessUpstream::ProcessUpstream(ChildProcess::Recipe recipe) : process_(std::move(recipe))
@@ -125,7 +133,7 @@ void ProcessUpstream::onLine(const Line& line)
     auto messages = line.oversize ? fail(oversizeFailure().detail) : messagesIn(line.text);
     if (!messages && !line.oversize) {
         for (const qsizetype start : possibleStarts(line.text)) {
-            if (auto found = messagesIn(line.text.sliced(start))) {
+            if (auto found = messagesIn(line.text.sliced(start)); found && !isQuotedFromClient(found->front())) {
                 OutputLog::write(line.text.first(start));
                 messages = std::move(found);
                 break;
