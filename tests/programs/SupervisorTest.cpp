@@ -1,0 +1,208 @@
+// The Supervisor's and the workers' own mishaps, under live clients.
+#include "tests/programs/Local.h"
+#include "tests/support/MockServer.h"
+
+namespace bk::test {
+
+class SupervisorTest : public QObject {
+    Q_OBJECT
+private slots:
+    void callsBufferedInAWorkerThatEndsRunOnce_data();
+    void callsBufferedInAWorkerThatEndsRunOnce();
+    void tenClientsStartOneSupervisorThatInheritsNothing();
+    void anUpgradeWaitsForTheCallInFlight_data();
+    void anUpgradeWaitsForTheCallInFlight();
+    void followsHandEditsAndOutlivesADamagedFile();
+    void aClientThatStartsWhileItsEntryIsAwayHasItsTools();
+    void worksUnderAVeryLongHome();
+};
+
+namespace {
+
+constexpr const char* settingsPath = ".config/bridgekeeper/settings.json";
+
+struct Wiki {
+    [[nodiscard]] bool add()
+    {
+        return world.run({"add", "wiki", server.url(), "--initial-retry-interval", "20ms"}).code == 0;
+    }
+
+    qint64 worker() { return world.entry("wiki").pid.value_or(0); }
+
+    MockServer server;
+    World world;
+};
+
+} // namespace
+
+void SupervisorTest::callsBufferedInAWorkerThatEndsRunOnce_data()
+{
+    QTest::addColumn<QString>("mishap");
+    for (const char* mishap : {"kill the worker", "kill the Supervisor", "restart", "quit"})
+        QTest::newRow(mishap) << mishap;
+}
+
+void SupervisorTest::callsBufferedInAWorkerThatEndsRunOnce()
+{
+    QFETCH(QString, mishap);
+    Wiki f;
+    QVERIFY(f.add());
+    McpClient& client = f.world.client({"connect", "wiki"});
+    QVERIFY(client.handshake());
+    QCOMPARE(client.echo("first"), "first");
+    f.server.stop();
+    QVERIFY(f.world.reaches("wiki", State::Reconnecting));
+    const Json one = client.startEcho("one");
+    const Json two = client.startEcho("two");
+    QVERIFY(eventually([&] { return f.world.entry("wiki").health.buffered == 2; }));
+    const qint64 worker = f.worker();
+
+    if (mishap.startsWith("kill"))
+        killProcess(mishap.endsWith("worker") ? worker : f.world.status().supervisorPid);
+    else
+        QCOMPARE(f.world.run(mishap == "quit" ? QStringList{mishap} : QStringList{mishap, "wiki"}).code, 0);
+    QVERIFY(goesAway(worker));
+    f.server.start();
+    // After `quit`, only a new call brings a Supervisor back.
+    QCOMPARE(client.echo("three"), "three");
+    QCOMPARE(textOf(client.replyTo(one)), "one");
+    QCOMPARE(textOf(client.replyTo(two)), "two");
+    QStringList ran = f.server.echoed();
+    ran.sort();
+    QCOMPARE(ran, (QStringList{"one", "three", "two"}));
+}
+
+void SupervisorTest::tenClientsStartOneSupervisorThatInheritsNothing()
+{
+    Wiki f;
+    QVERIFY(f.add());
+    f.world.environment.insert("CLIENT_SECRET", "open-sesame");
+    std::vector<McpClient*> clients(10);
+    for (McpClient*& client : clients) {
+        client = new McpClient(
+            f.world.startProgram("sh", {"-c", "exec \"$0\" connect wiki 7> held", builtProgram("bridgekeeper")}));
+    }
+
+    for (McpClient* client : clients) {
+        QVERIFY(client->handshake());
+        QCOMPARE(client->echo("hello"), "hello");
+    }
+    QVERIFY(eventually([&] { return f.world.entry("wiki").clients == 10; }));
+    const qint64 supervisor = f.world.status().supervisorPid;
+    QVERIFY(eventually([&] { return processesOf(f.world, "supervise") == QList{supervisor}; }));
+    QCOMPARE(processesOf(f.world, "worker"), QList{f.worker()});
+    for (const qint64 pid : {supervisor, f.worker()}) {
+        QVERIFY(!processFile(pid, "environ").contains("CLIENT_SECRET"));
+        QCOMPARE(QFile::symLinkTarget(QString("/proc/%1/cwd").arg(pid)), "/");
+        const QDir descriptors(QString("/proc/%1/fd").arg(pid));
+        for (const char* number : {"0", "1", "2"})
+            QCOMPARE(QFile::symLinkTarget(descriptors.filePath(number)), "/dev/null");
+        QVERIFY(QFile::symLinkTarget(descriptors.filePath("7")) != f.world.pathOf("held"));
+    }
+}
+
+void SupervisorTest::anUpgradeWaitsForTheCallInFlight_data()
+{
+    QTest::addColumn<bool>("isLinked");
+    QTest::newRow("the file is replaced") << false;
+    QTest::newRow("a link moves to another folder") << true;
+}
+
+void SupervisorTest::anUpgradeWaitsForTheCallInFlight()
+{
+    QFETCH(bool, isLinked);
+    Wiki f;
+    const QString installed = f.world.pathOf("bridgekeeper");
+    const auto install = [&](const QString& version) {
+        const QString file = isLinked ? f.world.pathOf(version + "/bridgekeeper") : installed;
+        QFile::remove(installed);
+        return QDir().mkpath(f.world.pathOf(version)) && QFile::copy(builtProgram("bridgekeeper"), file)
+               && (!isLinked || QFile::link(file, installed));
+    };
+    std::function<void()> answer;
+    f.server.tools["slow"] = [&](const Message& call, loopback::Exchange& exchange) {
+        answer = [&f, call, open = QPointer(&exchange)] {
+            QVERIFY(open);
+            f.server.tools["echo"](call, *open);
+        };
+    };
+    QVERIFY(f.add() && install("1"));
+    McpClient& client = *new McpClient(f.world.startProgram(installed, {"connect", "wiki"}));
+    QVERIFY(client.handshake());
+    const Json slow = client.startCall("slow", R"({"text":"done"})"_json);
+    QVERIFY(eventually([&] { return answer != nullptr; }));
+    const qint64 supervisor = f.world.status().supervisorPid;
+    const qint64 worker = f.worker();
+
+    QVERIFY(install("2"));
+    // Waiting leaves no trace to watch for, so this gives a Supervisor that would not wait the time to show it.
+    QTest::qWait(600);
+    QCOMPARE(f.worker(), worker);
+    answer();
+    QCOMPARE(textOf(client.replyTo(slow)), "done");
+    QVERIFY(goesAway(worker));
+    QCOMPARE(client.echo("after"), "after");
+    QCOMPARE(f.world.status().supervisorPid, supervisor);
+    QCOMPARE(QFile::symLinkTarget(QString("/proc/%1/exe").arg(supervisor)), QFileInfo(installed).canonicalFilePath());
+}
+
+void SupervisorTest::followsHandEditsAndOutlivesADamagedFile()
+{
+    Wiki f;
+    QVERIFY(f.add());
+    McpClient& client = f.world.client({"connect", "wiki"});
+    QVERIFY(client.handshake());
+    QByteArray settings = f.world.read(settingsPath);
+    const QByteArray damaged = settings.left(settings.size() / 2);
+
+    f.world.write(settingsPath, damaged);
+    QVERIFY(eventually([&] { return !f.world.status().settingsError.isEmpty(); }));
+    QCOMPARE(f.world.run({"disable", "wiki"}).code, 1);
+    QCOMPARE(f.world.read(settingsPath), damaged);
+    const qint64 worker = f.worker();
+    killProcess(worker);
+    QVERIFY(goesAway(worker));
+    QCOMPARE(client.echo("still here"), "still here");
+
+    f.world.write(settingsPath, "\xEF\xBB\xBF" + settings.replace("true", "false").replace("\n", "\r\n"));
+    QVERIFY(f.world.reaches("wiki", State::Off));
+    QCOMPARE(f.world.status().settingsError, "");
+    VERIFY_CONTAINS(client.echo("anyone?"), "switched off");
+}
+
+void SupervisorTest::aClientThatStartsWhileItsEntryIsAwayHasItsTools()
+{
+    Wiki f;
+    QVERIFY(f.add());
+    const auto toolsOfANewClient = [&f] {
+        McpClient& client = f.world.client({"connect", "wiki"});
+        return client.handshake() ? toolNames(client) : QStringList();
+    };
+    const QStringList names = toolsOfANewClient();
+    QVERIFY(names.contains("echo"));
+
+    f.server.stop();
+    QCOMPARE(toolsOfANewClient(), names);
+    QCOMPARE(f.world.run({"disable", "wiki"}).code, 0);
+    QCOMPARE(toolsOfANewClient(), names);
+}
+
+void SupervisorTest::worksUnderAVeryLongHome()
+{
+    Wiki f;
+    const QString home = f.world.pathOf(QString(200, 'h') + "/a home é/" + QString(200, 'e'));
+    QVERIFY(QDir().mkpath(home));
+    f.world.environment.insert("HOME", home);
+    QVERIFY(f.add());
+    McpClient& client = f.world.client({"connect", "wiki"});
+
+    QVERIFY(client.handshake());
+    QCOMPARE(client.echo("hello"), "hello");
+    QVERIFY(f.world.reaches("wiki", State::Connected));
+}
+
+const Suite<SupervisorTest> supervisorSuite;
+
+} // namespace bk::test
+
+#include "SupervisorTest.moc"

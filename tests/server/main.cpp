@@ -1,0 +1,70 @@
+// A stdio MCP server for the tests, which misbehaves on request. It appends each call's tool to $HOME/calls.
+#include "protocol/Message.h"
+
+#include <QDir>
+
+#include <unistd.h>
+
+#include <fstream>
+#include <iostream>
+
+namespace bk {
+namespace {
+
+const Json greeting =
+    R"({"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"scripted","version":"1"}})"_json;
+
+Json toolList()
+{
+    std::vector<Json> tools;
+    for (const char* name : {"echo", "pid", "folder", "variable", "print", "complain", "crash"})
+        tools.push_back(Json::object({{"name", Json::string(name)}, {"inputSchema", R"({"type":"object"})"_json}}));
+    return Json::object({{"tools", Json::array(tools)}});
+}
+
+/// Every tool takes one argument, `text`, and most answer with it.
+QString runTool(const std::string& tool, const std::string& text)
+{
+    std::ofstream(QDir::home().filePath("calls").toStdString(), std::ios::app) << tool << '\n';
+    if (tool == "pid")
+        return QString::number(::getpid());
+    if (tool == "folder")
+        return QDir::currentPath();
+    if (tool == "variable")
+        return qEnvironmentVariable(text.c_str());
+    if (tool == "print")
+        std::cout << text;
+    if (tool == "complain" || tool == "crash")
+        std::cerr << text << '\n';
+    if (tool == "crash")
+        ::_exit(3);
+    return QString::fromStdString(text);
+}
+
+Json resultFor(const Message& request)
+{
+    switch (request.method()) {
+    case Method::Initialize: return greeting;
+    case Method::ListTools: return toolList();
+    case Method::CallTool: {
+        const QString text = runTool(request.param("name").toString(), request.param("arguments")["text"].toString());
+        return Json::object({{"content", Json::array({textBlock(text)})}});
+    }
+    default: return "{}"_json;
+    }
+}
+
+} // namespace
+} // namespace bk
+
+int main()
+{
+    using namespace bk;
+    for (std::string line; std::getline(std::cin, line);) {
+        const auto message = Message::from(Json::parse(QByteArray::fromStdString(line)).value_or(Json()));
+        if (!message || !message->isRequest())
+            continue;
+        const Message reply = Message::reply(message->id(), resultFor(*message));
+        std::cout << reply.json().raw() << '\n' << std::flush;
+    }
+}
