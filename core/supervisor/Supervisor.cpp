@@ -235,7 +235,8 @@ void Supervisor::upgradeIfIdle()
     const auto isBusy = [](const Peer& peer) {
         return peer.is(Role::Worker) && peer.report && peer.report->hasCallsInFlight;
     };
-    if (phase_ == Phase::Preparing || std::ranges::any_of(peers_, isBusy))
+    // The last good settings would be lost with this process.
+    if (phase_ == Phase::Preparing || !settingsError_.isEmpty() || std::ranges::any_of(peers_, isBusy))
         return pollWorkers();
     qCInfo(lcBridge) << "the program was upgraded; restarting";
     phase_ = Phase::Upgrading;

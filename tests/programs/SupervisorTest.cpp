@@ -12,6 +12,7 @@ private slots:
     void tenClientsStartOneSupervisorThatInheritsNothing();
     void anUpgradeWaitsForTheCallInFlight_data();
     void anUpgradeWaitsForTheCallInFlight();
+    void anUpgradeWaitsForADamagedFileToBeMended();
     void followsHandEditsAndOutlivesADamagedFile();
     void aClientThatStartsWhileItsEntryIsAwayHasItsTools();
     void worksUnderAVeryLongHome();
@@ -20,6 +21,8 @@ private slots:
 namespace {
 
 constexpr const char* settingsPath = ".config/bridgekeeper/settings.json";
+/// Waiting leaves no trace to watch for, so a Supervisor that would not wait gets this long to show it.
+constexpr Duration timeToUpgrade = 600ms;
 
 struct Wiki {
     [[nodiscard]] bool add()
@@ -135,8 +138,7 @@ void SupervisorTest::anUpgradeWaitsForTheCallInFlight()
     const qint64 worker = f.worker();
 
     QVERIFY(install("2"));
-    // Waiting leaves no trace to watch for, so this gives a Supervisor that would not wait the time to show it.
-    QTest::qWait(600);
+    QTest::qWait(timeToUpgrade.count());
     QCOMPARE(f.worker(), worker);
     answer();
     QCOMPARE(textOf(client.replyTo(slow)), "done");
@@ -144,6 +146,25 @@ void SupervisorTest::anUpgradeWaitsForTheCallInFlight()
     QCOMPARE(client.echo("after"), "after");
     QCOMPARE(f.world.status().supervisorPid, supervisor);
     QCOMPARE(QFile::symLinkTarget(QString("/proc/%1/exe").arg(supervisor)), QFileInfo(installed).canonicalFilePath());
+}
+
+void SupervisorTest::anUpgradeWaitsForADamagedFileToBeMended()
+{
+    Wiki f;
+    const QString installed = f.world.pathOf("bridgekeeper");
+    QVERIFY(f.add() && QFile::copy(builtProgram("bridgekeeper"), installed));
+    McpClient& client = *new McpClient(f.world.startProgram(installed, {"connect", "wiki"}));
+    QVERIFY(client.handshake());
+    const qint64 worker = f.worker();
+    const QByteArray settings = f.world.read(settingsPath);
+    f.world.write(settingsPath, "{");
+
+    QVERIFY(QFile::remove(installed) && QFile::copy(builtProgram("bridgekeeper"), installed));
+    QTest::qWait(timeToUpgrade.count());
+    QCOMPARE(client.echo("still here"), "still here");
+    f.world.write(settingsPath, settings);
+    QVERIFY(goesAway(worker));
+    QCOMPARE(client.echo("after"), "after");
 }
 
 void SupervisorTest::followsHandEditsAndOutlivesADamagedFile()
