@@ -1,7 +1,8 @@
 #include "ui/TypedTarget.h"
 
+#include "settings/CommandLine.h"
+
 #include <QDir>
-#include <QProcess>
 #include <QRegularExpression>
 
 namespace bk::ui {
@@ -14,7 +15,7 @@ Entry entryForTarget(const QString& line)
     const QString text = line.trimmed();
     if (address.match(text).hasMatch())
         return {.url = text};
-    QStringList command = QProcess::splitCommand(text);
+    QStringList command = splitCommandLine(text).value_or(QStringList());
     // No shell will see these words.
     for (QString& word : command) {
         if (word == "~" || word.startsWith("~/"))

@@ -16,6 +16,7 @@ constexpr long keepAliveSeconds = 15;
 constexpr long idleSecondsIfUnsafe = 1;
 constexpr long idleSecondsIfSafe = 60;
 constexpr long bufferBytes = 256 * 1024;
+constexpr long errorPageBytesPerSecond = 4096;
 constexpr int mostRedirects = 5;
 
 } // namespace
@@ -153,6 +154,11 @@ size_t HttpTransfer::onHeader(std::string_view line)
     constexpr std::string_view eventStream = "text/event-stream";
     isEventStream_ = qstrnicmp(type, eventStream.data(), eventStream.size()) == 0;
     isRedirect_ = status_ / 100 == 3 && !header("Location").isEmpty();
+    if (!isSuccess()) {
+        // The status has said what matters, so an error page that stalls is not waited for.
+        curl_easy_setopt(handle_, CURLOPT_LOW_SPEED_LIMIT, errorPageBytesPerSecond);
+        curl_easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 1L);
+    }
     curl_off_t length = 0;
     curl_easy_getinfo(handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
     if (length > 0 && length <= request_.limit && !isEventStream_)
@@ -245,6 +251,7 @@ bool HttpTransfer::followRedirect()
     to.setUserInfo(from.userInfo());
     request_.endpoint = request_.endpoint.at(to);
     client_.remove(handle_);
+    curl_easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 0L);
     body_.clear();
     error_ = Error::None;
     bytesSent_ = 0;

@@ -38,19 +38,12 @@ void EventStream::onChange(HttpTransfer& transfer)
     }
     wasFlowing_ = true;
     std::vector<Event> events = source_.read(transfer);
+    hasBroughtEvents_ = hasBroughtEvents_ || !events.empty();
     if (source_.parser().isOversize())
         qCWarning(lcBridge) << "skipped an event over the size limit";
     if (transfer.isFinished() || source_.parser().isOversize()) {
         transfer_.reset();
-        // Reopening at once notices a restart. A server that keeps closing the stream at once gets the backoff.
-        constexpr Duration goodRun = 1s;
-        const bool endedEarly = events.empty() && systemClock().now() - openedAt_ < goodRun;
-        if (!endedEarly)
-            backoff_.reset();
-        const bool keepsEnding = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
-        constexpr Duration shortestWait = 20ms;
-        const auto asked = source_.parser().retry();
-        timer_.startIn(std::max(shortestWait, asked ? *asked : keepsEnding ? backoff_.next() : 0ms));
+        timer_.startIn(waitAfterEnd());
         if (source_.parser().isOversize())
             source_ = {};
     }
@@ -64,6 +57,23 @@ void EventStream::onChange(HttpTransfer& transfer)
                 emit received(message);
         }
     }
+}
+
+/// Reopening at once notices a restart, but a server that keeps ending its streams early must not be hammered.
+Duration EventStream::waitAfterEnd()
+{
+    constexpr Duration goodRun = 1s;
+    constexpr Duration shortestWait = 20ms;
+    const bool endedEarly = systemClock().now() - openedAt_ < goodRun;
+    const bool keepsEnding = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
+    const bool wasUseful = std::exchange(hasBroughtEvents_, false);
+    if (!endedEarly || wasUseful)
+        backoff_.reset();
+    if (const auto asked = source_.parser().retry())
+        return std::max(*asked, shortestWait);
+    if (!keepsEnding)
+        return shortestWait;
+    return wasUseful ? std::min(backoff_.next(), goodRun) : backoff_.next();
 }
 
 void EventStream::onFailure(const Failure& failure)

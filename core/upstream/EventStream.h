@@ -23,6 +23,7 @@ signals:
 
 private:
     void onChange(HttpTransfer& transfer);
+    Duration waitAfterEnd();
     void onFailure(const Failure& failure);
 
     const HttpServer& server_;
@@ -35,6 +36,7 @@ private:
     /// Whether the last attempt got a stream.
     bool wasFlowing_ = false;
     bool hasEndedEarly_ = false;
+    bool hasBroughtEvents_ = false;
     bool paused_ = false;
 };
 

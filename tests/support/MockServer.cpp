@@ -60,6 +60,8 @@ void MockServer::serve(loopback::Exchange& exchange)
 {
     const loopback::HttpRequest& request = exchange.request();
     const Message message = Message::from(Json::parse(request.body).value_or(Json())).value_or(Message());
+    if (intercept && intercept(message, exchange))
+        return;
     const QByteArray session = request.headers.value("mcp-session-id");
     if (message.method() != Method::Initialize && !sessions_.contains(session))
         return exchange.respondWithText(lostSessionStatus, "Who are you?");

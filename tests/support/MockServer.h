@@ -45,6 +45,8 @@ public:
     QStringList echoed() const;
 
     std::map<std::string, Script> tools;
+    /// Sees every request first, and returns whether it has dealt with it. The message is empty for a GET.
+    std::function<bool(const Message& message, loopback::Exchange& exchange)> intercept;
     bool repliesAsEvents = false;
     int lostSessionStatus = 404;
 
