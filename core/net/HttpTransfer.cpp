@@ -5,6 +5,9 @@
 #include "platform/Program.h"
 #include "settings/Url.h"
 
+#include <QDirIterator>
+#include <QRegularExpression>
+
 #include <curl/curl.h>
 
 namespace bk {
@@ -18,6 +21,29 @@ constexpr long idleSecondsIfSafe = 60;
 constexpr long bufferBytes = 256 * 1024;
 constexpr long errorPageBytesPerSecond = 4096;
 constexpr int mostRedirects = 5;
+
+/// The system's authorities, one file each. Reading their bundle as well would cost each new connection 25 ms.
+bool hasAuthorityFolder()
+{
+    static const bool found = [] {
+        const char* folder = curl_version_info(CURLVERSION_NOW)->capath;
+        return folder != nullptr && QDirIterator(folder, {"*.0"}).hasNext();
+    }();
+    return found;
+}
+
+/// curl's words, with the fix where they do not suggest it.
+QString explained(CURLcode code, QString words, const QUrl& url)
+{
+    // curl quotes a proxy's whole URL.
+    static const QRegularExpression userInfo(R"([^\s'/]+:\S*@)");
+    words = log::excerpt(words.replace(userInfo, "***@"));
+    if (code == CURLE_PEER_FAILED_VERIFICATION && words.contains("certificate problem"))
+        return words + " (for a private certificate authority, pass --ca-file)";
+    if (code == CURLE_SSL_CONNECT_ERROR && words.contains("wrong version number"))
+        return QString("port %1 does not speak TLS; its URL may start with http://").arg(url.port(443));
+    return words;
+}
 
 } // namespace
 
@@ -38,7 +64,8 @@ HttpTransfer::~HttpTransfer()
 {
     client_.forget(this);
     client_.remove(handle_);
-    client_.returnHandle(handle_);
+    // In curl 7.88, a failed resend leaves a mark that survives a reset and fails the handle's next POST.
+    isFinished_&& error_ == Error::None ? client_.returnHandle(handle_) : curl_easy_cleanup(handle_);
     curl_slist_free_all(headerList_);
 }
 
@@ -81,6 +108,8 @@ void HttpTransfer::configure()
         set(CURLOPT_PROXY, "");
     if (!request_.endpoint.caFile_.isEmpty())
         set(CURLOPT_CAINFO, request_.endpoint.caFile_.constData());
+    else if (hasAuthorityFolder())
+        set(CURLOPT_CAINFO, static_cast<const char*>(nullptr));
 
     using Callback = size_t (*)(char*, size_t, size_t, HttpTransfer*);
     set(CURLOPT_HEADERDATA, this);
@@ -199,7 +228,9 @@ void HttpTransfer::finish(int code)
     long requestBytes = 0;
     curl_easy_getinfo(handle_, CURLINFO_OS_ERRNO, &systemError);
     curl_easy_getinfo(handle_, CURLINFO_REQUEST_SIZE, &requestBytes);
-    errorText_ = log::excerpt(curlError_[0] != 0 ? curlError_.data() : curl_easy_strerror(static_cast<CURLcode>(code)));
+    const auto result = static_cast<CURLcode>(code);
+    errorText_ =
+        explained(result, curlError_[0] != 0 ? curlError_.data() : curl_easy_strerror(result), request_.endpoint.url());
     // Only the body tells whether a POST left: curl may report "could not connect" for its own second try.
     const bool hasLeft =
         status_ != 0
@@ -211,17 +242,18 @@ void HttpTransfer::finish(int code)
         body_ = {};
     } else if (hasLeft) {
         error_ = Error::Cut;
-        if (code == CURLE_SEND_FAIL_REWIND || code == CURLE_COULDNT_CONNECT || code == CURLE_GOT_NOTHING)
+        if (code == CURLE_SEND_FAIL_REWIND || code == CURLE_COULDNT_CONNECT || code == CURLE_GOT_NOTHING
+            || code == CURLE_PARTIAL_FILE)
             errorText_ = "the connection was closed before a reply";
     } else if (code == CURLE_COULDNT_CONNECT && (systemError == ECONNREFUSED || request_.endpoint.isLoopback_)) {
         error_ = Error::Refused;
-        errorText_ = "the connection was refused";
+        // Beyond loopback it may be a proxy that refuses, and curl's words name the host.
+        errorText_ = "the connection was refused" + (request_.endpoint.isLoopback_ ? "" : " (" + errorText_ + ')');
     } else {
         // A connection that dies before the body is sent was closed by a server on its way down.
-        const bool wasClosed = code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING;
+        const bool wasClosed = code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING
+                               || code == CURLE_SEND_FAIL_REWIND;
         error_ = wasClosed || systemError == ECONNRESET ? Error::Refused : Error::Unreachable;
-        if (code == CURLE_PEER_FAILED_VERIFICATION)
-            errorText_ += " (for a private certificate authority, pass --ca-file)";
     }
 }
 
@@ -238,6 +270,12 @@ bool HttpTransfer::followRedirect()
 {
     const QUrl from = request_.endpoint.url();
     QUrl to = from.resolved(QUrl(QString::fromUtf8(header("Location"))));
+    // A server behind a proxy that ends TLS names itself with http.
+    if (from.scheme() == "https" && to.scheme() == "http" && to.host() == from.host()
+        && (to.port() < 0 || to.port() == from.port())) {
+        to.setScheme("https");
+        to.setPort(from.port());
+    }
     // After any other redirect, a POST may have run.
     const bool keepsRequest = status_ == 307 || status_ == 308 || request_.verb == HttpRequest::Verb::Get;
     if (!keepsRequest || !isSameOrigin(from, to) || ++redirects_ > mostRedirects) {

@@ -26,7 +26,7 @@ Result<QUrl> parseServerUrl(const QString& text, bool allowHttp)
 bool isLoopback(const QUrl& url)
 {
     // QUrl has already brought addresses into their canonical form.
-    const QString host = url.host();
+    const QString host = url.host().startsWith("::ffff:") ? url.host().sliced(7) : url.host();
     const bool numeric = std::ranges::all_of(host, [](QChar c) { return c.isDigit() || c == '.'; });
     return host == "localhost" || host.endsWith(".localhost") || host == "::1" || host == "0.0.0.0"
            || (numeric && host.startsWith("127.") && host.count('.') == 3);

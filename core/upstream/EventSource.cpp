@@ -21,6 +21,8 @@ HttpRequest EventSource::reopening(const HttpServer& server, Headers own)
 {
     parser_.restart();
     own.push_back({"Accept", "text/event-stream"});
+    // A proxy that compresses a stream holds its events back.
+    own.push_back({"Accept-Encoding", "identity"});
     if (!parser_.lastEventId().isEmpty())
         own.push_back({"Last-Event-ID", parser_.lastEventId()});
     return server.request(HttpRequest::Verb::Get, own);

@@ -71,7 +71,11 @@ Failure failureOf(const HttpTransfer& transfer)
         break;
     case HttpTransfer::Error::None: break;
     }
-    const QString words = wordsIn(transfer.body());
+    QString words = wordsIn(transfer.body());
+    if (const QString repeated = QString::number(status) + ' '; words.startsWith(repeated))
+        words.remove(0, repeated.size());
+    if (status == 407)
+        words = "the proxy wants credentials; put them in its variable";
     return {causeOf(status, words), QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words), status,
             transfer.retryAfter(), errorIn(transfer.body())};
 }

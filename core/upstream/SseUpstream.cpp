@@ -13,7 +13,7 @@ constexpr const char* streamEnded = "its event stream ended";
 
 SseUpstream::SseUpstream(HttpServer server)
     : server_(std::move(server)), endpointTimer_([this] {
-          leave(Failure{Cause::Unreachable, "its event stream named no endpoint"});
+          leave(Failure{Cause::Unreachable, "its event stream named no endpoint; a proxy may be buffering it"});
       })
 {
 }

@@ -8,6 +8,8 @@ namespace {
 constexpr Duration lingerTime = 1s;
 constexpr Duration farewellTimeout = 1s;
 constexpr Duration resumeDelay = 100ms;
+/// Some servers accept a resumption and then send the reply nowhere. Asking again costs the others nothing.
+constexpr Duration resumedSilence = 10s;
 constexpr int mostFruitlessResumptions = 3;
 
 const Headers postHeaders{{"Content-Type", "application/json"}, {"Accept", "application/json, text/event-stream"}};
@@ -160,9 +162,12 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
     Exchange& exchange = exchanges_.at(ticket);
     const QByteArray lastEventId = exchange.source.parser().lastEventId();
     std::vector<Event> events = exchange.source.read(transfer);
-    // A server that sets a retry time closes its streams on purpose, to be polled.
-    if (exchange.source.parser().lastEventId() != lastEventId || exchange.source.parser().retry())
+    // A server that sets a retry time ends its streams on purpose, to be polled.
+    if (exchange.source.parser().lastEventId() != lastEventId
+        || (exchange.source.parser().retry() && transfer.isFinished()))
         exchange.fruitlessResumptions = 0;
+    if (exchange.resumption)
+        exchange.resumption->startIn(resumedSilence);
     const bool isOversize = exchange.source.parser().isOversize() || transfer.error() == HttpTransfer::Error::TooLarge;
     const bool isFinished = transfer.isFinished();
     const QString cut = transfer.errorText();
@@ -188,7 +193,7 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
     if (isOversize)
         fail(ticket, oversizeFailure());
     else if (isFinished)
-        resumeOrFail(ticket, "the reply stream ended without a reply" + (cut.isEmpty() ? cut : ": " + cut));
+        resumeOrFail(ticket, cut.isEmpty() ? "its stream ended early" : cut);
 }
 
 void StreamableUpstream::onBody(Ticket ticket, HttpTransfer& transfer)
@@ -222,7 +227,11 @@ void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
     if (exchange.message.method() == Method::Initialize)
         exchange.sessionHeaders = sessionHeaders();
     exchange.resumption = std::make_unique<Timer>([this, ticket, &exchange] {
-        start(ticket, exchange, exchange.source.reopening(server_, exchange.sessionHeaders));
+        if (exchange.transfer && !paused_)
+            return resumeOrFail(ticket, "the reply stream broke off, and stayed silent when it was resumed");
+        if (!exchange.transfer)
+            start(ticket, exchange, exchange.source.reopening(server_, exchange.sessionHeaders));
+        exchange.resumption->startIn(resumedSilence);
     });
     exchange.resumption->startIn(parser.retry().value_or(resumeDelay * exchange.fruitlessResumptions));
 }

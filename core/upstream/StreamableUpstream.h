@@ -27,7 +27,7 @@ private:
         Headers sessionHeaders;
         std::unique_ptr<HttpTransfer> transfer;
         EventSource source;
-        /// Set once the reply stream has had to be resumed.
+        /// Set once the reply stream has had to be resumed. It times the wait before, then the silence after.
         std::unique_ptr<Timer> resumption;
         int fruitlessResumptions = 0;
     };

@@ -137,8 +137,10 @@ void HttpFaultTest::aServerWithoutAnEventStreamIsAskedOnce()
     MockServer server;
     int gets = 0;
     server.intercept = [&gets](const Message&, Exchange& exchange) {
-        if (isGet(exchange))
-            { ++gets; exchange.respond(404); }
+        if (isGet(exchange)) {
+            ++gets;
+            exchange.respond(404);
+        }
         return isGet(exchange);
     };
     World world;
@@ -190,7 +192,8 @@ void HttpFaultTest::quotesAnErrorPageWithoutItsMarkupOrOurSecrets()
 {
     MockServer server;
     server.tools["page"] = [](const Message&, Exchange& exchange) {
-        exchange.respond(500, {}, "<html><head><style>p{}</style></head><body><h1>Oops</h1> at " + exchange.request().target);
+        exchange.respond(500, {},
+                         "<html><head><style>p{}</style></head><body><h1>Oops</h1> at " + exchange.request().target);
     };
     World world;
     McpClient& client = world.client({"bridge", server.url() + "?key=swordfish"});
