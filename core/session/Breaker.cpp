@@ -21,6 +21,7 @@ void Breaker::trip(Instant now, const Failure& failure)
         probeAt_ = now + backoff_.next();
     probeAt_ = std::max(probeAt_, now + failure.retryAfter);
     trialEndsAt_ = never;
+    wasTurnedAway_ = failure.cause == Cause::Overloaded;
     reason_ = failure.detail;
     emit changed();
 }
@@ -47,6 +48,12 @@ void Breaker::skipWait(Instant now)
         return;
     probeAt_ = now;
     emit changed();
+}
+
+void Breaker::serverReturned(Instant now)
+{
+    if (!wasTurnedAway_)
+        skipWait(now);
 }
 
 void Breaker::close()

@@ -29,6 +29,8 @@ public:
     /// A refusal comes quickly. A trial that is still running by now has been accepted.
     bool hasTrialPassed(Instant now) const { return now >= trialEndsAt_; }
     void skipWait(Instant now);
+    /// A server that has come back was not overloaded if it was cut connections that opened the breaker.
+    void serverReturned(Instant now);
     void close();
 
     bool isOpen() const { return open_; }
@@ -48,6 +50,7 @@ private:
     Backoff backoff_;
     int budget_ = fullBudget;
     bool open_ = false;
+    bool wasTurnedAway_ = false;
     Instant probeAt_ = never;
     Instant trialEndsAt_ = never;
     QString reason_;

@@ -115,6 +115,7 @@ void Session::becomeReady()
     retryAt_ = {};
     lastError_.clear();
     backoff_.reset();
+    breaker_.serverReturned(now_);
     if (isNew)
         relistAt_ = now_;
     if (replay_.hasHandshake())

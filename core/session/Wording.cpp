@@ -31,7 +31,8 @@ Verdict Verdict::failed(const Failure& failure)
     case Cause::TimedOut: return {"did not finish in time" + detail, "It was told to cancel. Try a smaller request."};
     case Cause::SessionInDoubt:
     case Cause::Rejected:
-        return {"failed this call" + detail, "The same call will probably fail again; others can go on."};
+        return {"failed this call" + detail,
+                "The same request will probably fail again: change it, or ask the user to check the server."};
     case Cause::Misconfigured: return gaveUp(failure.detail);
     }
     Q_UNREACHABLE();

@@ -5,6 +5,7 @@
 
 #include <QDir>
 #include <QJsonArray>
+#include <QRegularExpression>
 
 namespace bk {
 namespace {
@@ -45,6 +46,18 @@ Result<> readOptions(Entry& entry, const QJsonObject& json)
     return {};
 }
 
+/// Arguments may hold secrets, so only the script or package that an interpreter runs is named.
+QString programName(const QStringList& command)
+{
+    static const QRegularExpression interpreter(R"(\A(node|npx|bunx?|uvx|python[\d.]*)\z)");
+    static const QRegularExpression plain(R"(\A[\w@./-]+\z)");
+    const QString program = QFileInfo(command.first()).fileName();
+    const QString script = command.value(QStringList{"-y", "--yes", "-m"}.contains(command.value(1)) ? 2 : 1);
+    if (!interpreter.match(program).hasMatch() || script.startsWith('-') || !plain.match(script).hasMatch())
+        return program;
+    return program + ' ' + QFileInfo(script).fileName();
+}
+
 } // namespace
 
 Kind Entry::kind() const
@@ -58,7 +71,7 @@ QString Entry::target() const
 {
     switch (kind()) {
     case Kind::Bridge: return displayUrl(QUrl(url));
-    case Kind::Local: return QFileInfo(command.first()).fileName();
+    case Kind::Local: return programName(command);
     case Kind::Adapter: return QFileInfo(manifest).fileName();
     }
     Q_UNREACHABLE();

@@ -12,6 +12,7 @@ private slots:
     void aCallThatDidNotLeaveIsBuffered();
     void overloadGetsThreeQuickRetriesThenOneProbePerStep();
     void twoSessionsShareTheBudgetAndTheBreaker();
+    void aRestartUnderManyReadsIsNoOverload();
     void tenSuccessesEarnOneRetry();
     void anIdleSessionDoesNotCloseTheBreakerOnWaitingCalls();
     void probingEndsWhenEverySessionIsLost();
@@ -82,6 +83,23 @@ void FailureTest::twoSessionsShareTheBudgetAndTheBreaker()
     QCOMPARE(f.state(), State::Overloaded);
     f.advance(4s);
     QCOMPARE(other.upstream.heard(), "call:7");
+}
+
+void FailureTest::aRestartUnderManyReadsIsNoOverload()
+{
+    SessionFixture f;
+    f.connect();
+    for (int id = 1; id <= 12; ++id)
+        f.clientCalls(id, "read");
+    f.upstream.outage = Failure{Cause::Refused};
+    for (int id = 1; id <= 12; ++id)
+        f.upstream.fail(QString("call:%1").arg(id), {Cause::OutcomeUnknown});
+    f.upstream.listener->lost({Cause::Refused});
+    f.advance(1s);
+    f.upstreamComesBack();
+    f.advance(1s);
+    QCOMPARE(f.state(), State::Connected);
+    QCOMPARE(f.upstream.pending.size(), 12);
 }
 
 void FailureTest::tenSuccessesEarnOneRetry()
