@@ -15,4 +15,8 @@ bk_library(supervisor supervisor session)
 bk_library(loopback loopback platform Qt6::Network)
 bk_library(demo demo loopback protocol)
 
+qt_add_resources(manifest_resources ${PROJECT_SOURCE_DIR}/resources/manifests.qrc OPTIONS --no-compress)
+target_sources(adapter PRIVATE ${manifest_resources})
+target_link_libraries(adapter PRIVATE valijson)
+
 set_source_files_properties(platform/Program.cpp PROPERTIES COMPILE_DEFINITIONS BRIDGEKEEPER_VERSION="${PROJECT_VERSION}")

@@ -63,6 +63,9 @@ struct Manifest {
 /// `source` is the name of a shipped manifest, or else a path. An error names the file, the place and the cause.
 Result<Manifest> loadManifest(const QString& source, const QProcessEnvironment& environment);
 
+/// The same for a file's content. An error names the place and the cause.
+Result<Manifest> parseManifest(const QByteArray& bytes, const QProcessEnvironment& environment);
+
 /// `source` in the form that means the same from any folder: a shipped name as it is, a path made absolute.
 QString storedManifestSource(const QString& source);
 

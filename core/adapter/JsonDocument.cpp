@@ -1,0 +1,64 @@
+#include "adapter/JsonDocument.h"
+
+#include "platform/UserFile.h"
+
+#include <QJsonDocument>
+#include <QUrl>
+
+namespace bk {
+namespace {
+
+Json compacted(const Json& json)
+{
+    QByteArray out;
+    bool inString = false;
+    bool escaped = false;
+    for (const char c : json.raw()) {
+        if (inString || std::string_view(" \t\r\n").find(c) == std::string_view::npos)
+            out += c;
+        inString = inString != (c == '"' && !escaped);
+        escaped = c == '\\' && !escaped;
+    }
+    return Json::fromValid(out);
+}
+
+} // namespace
+
+Result<Json> parseDocument(const QByteArray& bytes)
+{
+    const QByteArray text = withoutByteOrderMark(bytes).value_or("");
+    if (text.trimmed().isEmpty())
+        return fail("the file is empty; it must hold a JSON object");
+    const auto json = Json::parse(text);
+    if (json)
+        return json->isObject() ? Result<Json>(compacted(*json)) : fail("the file must hold a JSON object, in { }");
+
+    // Qt's parser is the one that says where.
+    QJsonParseError error;
+    QJsonDocument::fromJson(text, &error);
+    if (error.error == QJsonParseError::NoError)
+        return fail(json.error());
+    return fail(QString("line %1: %2; the file must be JSON in UTF-8, without comments or trailing commas")
+                    .arg(text.left(error.offset).trimmed().isEmpty() ? 1 : text.left(error.offset - 1).count('\n') + 1)
+                    .arg(error.errorString()));
+}
+
+Json resolveReference(const Json& root, const QString& reference)
+{
+    if (reference != "#" && !reference.startsWith("#/"))
+        return {};
+    Json value = root;
+    for (QString step : QUrl::fromPercentEncoding(reference.toUtf8()).split('/').sliced(1)) {
+        if (value.isArray()) {
+            bool isIndex = false;
+            const size_t index = step.toUInt(&isIndex);
+            const auto elements = value.elements();
+            value = isIndex && index < elements.size() ? elements[index] : Json();
+        } else {
+            value = value[step.replace("~1", "/").replace("~0", "~").toStdString()];
+        }
+    }
+    return value;
+}
+
+} // namespace bk

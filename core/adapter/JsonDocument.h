@@ -1,0 +1,14 @@
+// JSON files that people write: reading one, and finding what a `$ref` in it points to.
+#pragma once
+
+#include "protocol/Json.h"
+
+namespace bk {
+
+/// The object in a file, without the space between its tokens. An error names the line and never quotes the text.
+Result<Json> parseDocument(const QByteArray& bytes);
+
+/// What a reference such as `#/definitions/id` points to in `root`, or no value.
+Json resolveReference(const Json& root, const QString& reference);
+
+} // namespace bk
