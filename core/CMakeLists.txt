@@ -12,6 +12,7 @@ bk_library(adapter adapter upstream)
 bk_library(relay relay upstream catalogue guard)
 bk_library(clients clients protocol)
 bk_library(supervisor supervisor session)
+bk_library(probe probe ipc)
 bk_library(loopback loopback platform Qt6::Network)
 bk_library(demo demo loopback protocol)
 

@@ -22,6 +22,8 @@ Command uninstallCommand();
 Command configCommand();
 Command statusCommand();
 Command logsCommand();
+Command toolsCommand();
+Command callCommand();
 Command quitCommand();
 Command demoCommand();
 

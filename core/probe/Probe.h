@@ -1,0 +1,67 @@
+// A minimal MCP client over a child relay, with which a user tries a server. A relay answers the handshake and the
+// lists for a server that is down, so a Probe is open only once it has seen that the server itself is there.
+#pragma once
+
+#include "ipc/Observer.h"
+#include "platform/ChildProcess.h"
+
+namespace bk {
+
+/// Every completion runs exactly once, unless close() comes first. None may destroy the Probe.
+class Probe : public QObject {
+    Q_OBJECT
+public:
+    template <class T = void>
+    using Completion = std::function<void(const Result<T>&)>;
+
+    /// `relay` holds arguments for `bridgekeeper`, such as `bridge URL`. `server` is what errors call the server.
+    Probe(QString server, const QStringList& relay);
+    /// Goes through `connect`, and learns of an outage from the Supervisor. Refuses an entry that is unknown or off.
+    static Result<std::unique_ptr<Probe>> forEntry(const QString& name);
+
+    /// Call once, and wait for its success before asking anything.
+    void open(Completion<> done);
+    /// Gathers a list that comes in pages.
+    void listTools(Completion<std::vector<Json>> done);
+    /// A result with `isError` is a result. A JSON-RPC error is a failure.
+    void callTool(const QString& name, const Json& arguments, Completion<Json> done);
+    /// Cancels what is in flight, and waits for the relay to end its session.
+    void close(std::function<void()> done);
+
+private:
+    struct Listing;
+
+    void send(Method method, const Json& params, Completion<Message> done);
+    void ask(Method method, const Json& params, Completion<Json> done);
+    void listMore(const std::shared_ptr<Listing>& listing, const Json& cursor);
+
+    void onStarted();
+    void onGreeted(const Result<Json>& greeting);
+    void onLine(Line& line);
+    void onEnded(const QString& how);
+    void watchEntry();
+    void judgeEntry();
+    void finishOpening(const Result<>& result);
+
+    QString server_;
+    bool isEntry_ = false;
+    ChildProcess relay_;
+    std::unique_ptr<LineStream> stdio_;
+    std::unique_ptr<LineStream> errors_;
+    QString lastWords_;
+
+    Completion<> opened_;
+    std::function<void()> closed_;
+    std::map<qint64, Completion<Message>> awaited_;
+    qint64 lastId_ = 0;
+    bool isGreeted_ = false;
+
+    Observer observer_;
+    Health health_;
+    Instant healthSince_;
+    bool hasRetried_ = false;
+    Timer watchTimer_;
+    Timer openTimer_;
+};
+
+} // namespace bk

@@ -1,0 +1,183 @@
+// `tools` and `call`, which try an entry from a terminal.
+#include "tests/programs/Local.h"
+#include "tests/support/MockServer.h"
+
+namespace bk::test {
+
+class ProbingTest : public QObject {
+    Q_OBJECT
+private slots:
+    void toolsListsWhatTheServerOffers();
+    void callPrintsTheTextAndLeavesNoServerBehind();
+    void argumentsMayComeFromStdinAsPeopleSaveThem();
+    void badJsonIsWrongUsageAndNothingRuns();
+    void aToolErrorExitsWithOne();
+    void controlCharactersDoNotReachTheTerminal();
+    void anEntryThatIsUnknownOrOffIsRefused();
+    void aRememberedListDoesNotHideAnOutage();
+    void aServerThatCannotStartIsQuoted();
+    void aServerThatIgnoresUnknownMethodsCanStillBeTried();
+    void anInterruptedCallIsCancelled();
+};
+
+namespace {
+
+/// The local entry `notes` and the HTTP entry `docs`.
+struct TwoEntries {
+    TwoEntries()
+    {
+        QCOMPARE(
+            world.run(QStringList{"add", "notes"} + serverAfter("[ ! -e broken ] || { echo no disk >&2; exit 1; }"))
+                .code,
+            0);
+        QCOMPARE(world.run({"add", "docs", server.url()}).code, 0);
+    }
+
+    Outcome callWithInput(const QString& entry, const QByteArray& input, const QStringList& flags = {})
+    {
+        QProcess& process = world.start(QStringList{"call", entry, "echo", "-"} + flags);
+        process.write(input);
+        process.closeWriteChannel();
+        return outcomeOf(process);
+    }
+
+    MockServer server;
+    World world;
+};
+
+} // namespace
+
+void ProbingTest::toolsListsWhatTheServerOffers()
+{
+    TwoEntries f;
+    const Outcome plain = f.world.run({"tools", "notes"});
+    QCOMPARE(plain.code, 0);
+    QVERIFY2(plain.out.startsWith("echo()\npid()\n"), qPrintable(plain.out));
+    QCOMPARE(plain.err, "");
+
+    const Json listed = Json::parse(f.world.run({"tools", "docs", "--json"}).out.toUtf8()).value_or(Json());
+    QCOMPARE(listed["tools"].elements().at(0).bytes(), R"({"inputSchema":{"type":"object"},"name":"echo"})");
+}
+
+void ProbingTest::callPrintsTheTextAndLeavesNoServerBehind()
+{
+    TwoEntries f;
+    const Outcome echoed = f.world.run({"call", "docs", "echo", R"({"text": "déjà vu 🌉"})"});
+    QCOMPARE(echoed.code, 0);
+    QCOMPARE(echoed.out, "déjà vu 🌉\n");
+    QCOMPARE(f.server.echoed(), QStringList{"déjà vu 🌉"});
+    QVERIFY(goesAway(f.world.run({"call", "notes", "pid"}).out.trimmed().toLongLong()));
+}
+
+void ProbingTest::argumentsMayComeFromStdinAsPeopleSaveThem()
+{
+    TwoEntries f;
+    QCOMPARE(f.callWithInput("notes", "\xEF\xBB\xBF{\r\n\t\"text\": \"é\"\r\n}\r\n").out, "é\n");
+}
+
+void ProbingTest::badJsonIsWrongUsageAndNothingRuns()
+{
+    TwoEntries f;
+    for (const char* json : {"{text: 1}", "[1,2]", "7", "", "-"}) {
+        const Outcome outcome = f.world.run({"call", "notes", "echo", json});
+        QCOMPARE(outcome.code, 2);
+        QVERIFY2(outcome.err.contains("JSON"), qPrintable(outcome.err));
+    }
+    QCOMPARE(f.world.read("calls"), "");
+}
+
+void ProbingTest::aToolErrorExitsWithOne()
+{
+    TwoEntries f;
+    f.server.tools["refuse"] = [&f](const Message& call, loopback::Exchange& exchange) {
+        f.server.send(exchange, Message::errorReply(call.id(), ErrorCode::InvalidParams, "no city").json().bytes());
+    };
+    const Outcome refused = f.world.run({"call", "docs", "refuse"});
+    QCOMPARE(refused.code, 1);
+    QVERIFY2(refused.err.contains("-32602: no city"), qPrintable(refused.err));
+
+    const Outcome crashed = f.world.run({"call", "notes", "crash"});
+    QCOMPARE(crashed.code, 1);
+    QVERIFY2(crashed.out.contains("may have run"), qPrintable(crashed.out));
+    QCOMPARE(f.world.read("calls"), "crash\n");
+}
+
+void ProbingTest::controlCharactersDoNotReachTheTerminal()
+{
+    TwoEntries f;
+    const QByteArray input = R"({"text":"\u001b[2Ja\rb\u009b\u0000\tc\r\n"})";
+    QCOMPARE(f.callWithInput("docs", input).out, "␛[2Ja␍b\uFFFD␀\tc\r\n");
+
+    const QString json = f.callWithInput("docs", input, {"--json"}).out;
+    QVERIFY(!json.contains(QChar(0x9b)));
+    QCOMPARE(Json::parse(json.toUtf8()).value_or(Json())["content"].elements().at(0)["text"].toText(),
+             Json::fromValid(input)["text"].toText());
+}
+
+void ProbingTest::anEntryThatIsUnknownOrOffIsRefused()
+{
+    TwoEntries f;
+    const Outcome unknown = f.world.run({"tools", "dogs"});
+    QCOMPARE(unknown.code, 1);
+    QVERIFY2(unknown.err.contains("dogs") && unknown.err.contains("docs"), qPrintable(unknown.err));
+
+    QCOMPARE(f.world.run({"disable", "docs"}).code, 0);
+    const Outcome off = f.world.run({"call", "docs", "echo"});
+    QCOMPARE(off.code, 1);
+    QVERIFY2(off.err.contains("switched off"), qPrintable(off.err));
+}
+
+void ProbingTest::aRememberedListDoesNotHideAnOutage()
+{
+    TwoEntries f;
+    QCOMPARE(f.world.run({"tools", "docs"}).code, 0);
+    f.server.stop();
+    for (const QStringList& command : {QStringList{"tools", "docs"}, QStringList{"call", "docs", "echo"}}) {
+        const Outcome outcome = f.world.run(command);
+        QCOMPARE(outcome.code, 1);
+        QCOMPARE(outcome.out, "");
+        QVERIFY2(outcome.err.contains("cannot be reached") && outcome.err.contains("refused"), qPrintable(outcome.err));
+    }
+    f.server.start();
+    const Outcome back = f.world.run({"tools", "docs"});
+    QVERIFY2(back.code == 0, qPrintable(back.err));
+    QCOMPARE(f.server.echoed(), QStringList());
+}
+
+void ProbingTest::aServerThatCannotStartIsQuoted()
+{
+    TwoEntries f;
+    f.world.write("broken", "");
+    const Outcome outcome = f.world.run({"tools", "notes"});
+    QCOMPARE(outcome.code, 1);
+    QVERIFY2(outcome.err.contains("no disk"), qPrintable(outcome.err));
+}
+
+void ProbingTest::aServerThatIgnoresUnknownMethodsCanStillBeTried()
+{
+    World world;
+    const QString filtered = R"(grep --line-buffered -v prompts/get | "$0")";
+    QCOMPARE(world.run({"add", "terse", "--", "sh", "-c", filtered, scriptedServer()}).code, 0);
+    QCOMPARE(world.run({"call", "terse", "echo", R"({"text":"here"})"}).out, "here\n");
+}
+
+void ProbingTest::anInterruptedCallIsCancelled()
+{
+    TwoEntries f;
+    f.server.tools["hang"] = [](const Message&, loopback::Exchange& exchange) { exchange.beginEvents(); };
+    QProcess& process = f.world.start({"call", "docs", "hang"});
+    QVERIFY(eventually([&f] { return !f.server.callsOf("hang").empty(); }));
+    process.terminate();
+    QCOMPARE(outcomeOf(process).code, 1);
+    QVERIFY(eventually([&f] {
+        return std::ranges::any_of(f.server.receipts(), [](const MockServer::Receipt& receipt) {
+            return receipt.message.method() == Method::Cancelled;
+        });
+    }));
+}
+
+const Suite<ProbingTest> probingSuite;
+
+} // namespace bk::test
+
+#include "ProbingTest.moc"
