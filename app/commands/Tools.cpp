@@ -4,6 +4,8 @@
 #include "app/commands/Probing.h"
 #include "platform/Log.h"
 
+#include <set>
+
 namespace bk::cli {
 namespace {
 

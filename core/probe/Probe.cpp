@@ -5,6 +5,8 @@
 #include "protocol/Revision.h"
 #include "settings/Settings.h"
 
+#include <set>
+
 namespace bk {
 namespace {
 

@@ -5,6 +5,8 @@
 #include "ipc/Observer.h"
 #include "platform/ChildProcess.h"
 
+#include <map>
+
 namespace bk {
 
 /// Every completion runs exactly once, unless close() comes first. None may destroy the Probe.
