@@ -1,29 +1,143 @@
 #include "guard/Guard.h"
 
+#include "protocol/Revision.h"
+
 namespace bk {
+namespace {
+
+constexpr size_t mostListPages = 1000;
+
+} // namespace
+
+Guard::Guard(GuardConfig config, MessageSink toSession, MessageSink toClient)
+    : toSession_(std::move(toSession)), toClient_(std::move(toClient))
+{
+    configure(std::move(config));
+}
+
+void Guard::configure(GuardConfig config)
+{
+    config_ = std::move(config);
+    tools_.nameAfter(config_.name);
+}
 
 void Guard::fromClient(const Message& message)
 {
-    if (message.method() == Method::CallTool && config_.filter.hides(message.param("name").toText())) {
-        const QString text =
-            "Bridgekeeper: the user has hidden the tool %1 of the MCP server %2. The call was not run. "
-            "Use another tool.";
-        if (message.isRequest())
-            toClient_(failureReply(message, text.arg(message.param("name").toText(), config_.server)));
-        return;
+    if (!isPaging() && config_.filter.isEmpty())
+        return toSession_(message);
+    bool isWatched = false;
+    switch (message.method()) {
+    case Method::Cancelled: return cancel(message);
+    case Method::CallTool:
+        if (answerCall(message))
+            return;
+        isWatched = isPaging() && !tools_.hasApp(message.param("name").toString());
+        break;
+    case Method::ReadResource: isWatched = config_.pagesResources; break;
+    case Method::TaskResult:
+    case Method::Initialize:
+    case Method::Discover:
+    case Method::ListTools: isWatched = true; break;
+    default: break;
     }
-    if (message.isRequest() && message.method() == Method::ListTools && !config_.filter.isEmpty())
-        lists_.insert(idKey(message.id()));
+    if (isWatched && message.isRequest())
+        watched_.try_emplace(idKey(message.id()), Watched{message});
     toSession_(message);
 }
 
 void Guard::fromSession(const Message& message)
 {
-    if (!message.isResponse() || lists_.erase(idKey(message.id())) == 0 || !message.result())
+    auto watched = message.isResponse() && !watched_.empty() ? watched_.extract(idKey(message.id()))
+                                                             : decltype(watched_)::node_type();
+    if (!watched)
         return toClient_(message);
-    std::vector<Json> tools = message.result()["tools"].elements();
-    std::erase_if(tools, [this](const Json& tool) { return config_.filter.hides(tool["name"].toText()); });
-    toClient_(message.withResult(message.result().with("tools", Json::array(tools))));
+    const Message& request = watched.mapped().request;
+    switch (request.method()) {
+    case Method::ListTools: return gatherTools(std::move(watched.mapped()), message);
+    case Method::Initialize: tools_.nameAfter(message.result()["serverInfo"]["name"].toText()); break;
+    case Method::Discover: tools_.nameAfter(message.result()["_meta"][revision::serverInfoKey]["name"].toText()); break;
+    default: return toClient_(withinBudget(request, message));
+    }
+    toClient_(message);
+}
+
+/// Returns whether the call ends here.
+bool Guard::answerCall(const Message& call)
+{
+    const std::string name = call.param("name").toString();
+    Result<Message> reply;
+    if (isPaging() && name == tools_.readMoreName()) {
+        reply = config_.store->read(call.param("arguments"), frameFor(call));
+    } else if (!config_.filter.isEmpty() && config_.filter.hides(QString::fromStdString(name))) {
+        reply = fail(QString("the user has hidden the tool %1. The call was not run. Use another tool.")
+                         .arg(QString::fromStdString(name)));
+    } else {
+        return false;
+    }
+    if (call.isRequest())
+        toClient_(reply
+                      ? *reply
+                      : failureReply(
+                          call, QString("Bridgekeeper, for the MCP server %1: %2").arg(config_.server, reply.error())));
+    return true;
+}
+
+void Guard::cancel(const Message& cancellation)
+{
+    const std::string key = idKey(cancellation.param("requestId"));
+    // While a list is being gathered, the session knows it by an id of ours.
+    if (watched_.erase(key) == 0) {
+        const auto gathered = std::ranges::find_if(watched_, [&key](const auto& item) {
+            return !item.second.cursorsSeen.empty() && idKey(item.second.request.id()) == key;
+        });
+        if (gathered != watched_.end()) {
+            const Json ownId = Json::string(std::string_view(watched_.extract(gathered).key()).substr(1));
+            return toSession_(cancellation.withParams(cancellation.params().with("requestId", ownId)));
+        }
+    }
+    toSession_(cancellation);
+}
+
+/// Some clients read only a list's first page, and `read_more` must be on it beside every real tool.
+void Guard::gatherTools(Watched list, const Message& reply)
+{
+    const Json::Members result = reply.result().members();
+    const Json id = list.request.id();
+    if (!result["tools"].isArray())
+        return toClient_(reply.withId(id));
+    std::ranges::move(result["tools"].elements(), std::back_inserter(list.tools));
+
+    const Json cursor = result["nextCursor"];
+    if (isPaging() && !cursor.toString().empty() && list.cursorsSeen.size() < mostListPages
+        && list.cursorsSeen.insert(cursor.toString()).second) {
+        const Json ownId = Json::string("bk-list-" + std::to_string(++lastOwnId_));
+        const Message next = list.request.withId(ownId).withParams(list.request.params().with("cursor", cursor));
+        watched_.emplace(idKey(ownId), std::move(list));
+        return toSession_(next);
+    }
+    const Json shown = reply.result().with("tools", tools_.present(list.tools, config_.filter, isPaging()));
+    toClient_(reply.withResult(isPaging() ? shown.without("nextCursor") : shown).withId(id));
+}
+
+Message Guard::withinBudget(const Message& request, const Message& reply)
+{
+    if (!isPaging() || reply.json().size() <= config_.budget || (reply.error() && request.method() != Method::CallTool))
+        return reply;
+    // An error of that size would fill the model's context as surely as a result.
+    const Json result =
+        reply.error() ? failureReply(request, QString::fromUtf8(reply.error().bytes())).result() : reply.result();
+    const Dissection dissection(result, config_.budget);
+    if (!dissection.isPageable() || reply.json().size() - dissection.trimmings().mediaBytes() <= config_.budget)
+        return reply;
+    return config_.store->add(dissection, frameFor(request));
+}
+
+PageFrame Guard::frameFor(const Message& request) const
+{
+    return {.id = request.id(),
+            .budget = config_.budget,
+            .tool = QString::fromStdString(tools_.readMoreName()),
+            .resourceUri = request.method() == Method::ReadResource ? request.param("uri") : Json()};
 }
 
 } // namespace bk

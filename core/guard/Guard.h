@@ -1,35 +1,57 @@
-// Stands between a client and its session, and decides what the client gets to see of the server's tools.
+// Stands between a client and its session: hides tools, and turns results that are too large into pages.
 #pragma once
 
-#include "guard/ToolFilter.h"
-#include "protocol/Message.h"
+#include "guard/ResultStore.h"
+#include "guard/ToolList.h"
 
-#include <unordered_set>
+#include <unordered_map>
 
 namespace bk {
 
 struct GuardConfig {
     /// How errors name the server.
     QString server;
+    /// The entry's name, if there is an entry.
+    QString name;
     ToolFilter filter;
+    /// The largest reply line that passes untouched; 0 turns paging off.
+    qsizetype budget = 0;
+    bool pagesResources = false;
+    /// Needed unless paging is off.
+    std::shared_ptr<ResultStore> store;
 };
 
 class Guard {
 public:
-    Guard(GuardConfig config, MessageSink toSession, MessageSink toClient)
-        : config_(std::move(config)), toSession_(std::move(toSession)), toClient_(std::move(toClient))
-    {
-    }
+    Guard(GuardConfig config, MessageSink toSession, MessageSink toClient);
 
-    void configure(GuardConfig config) { config_ = std::move(config); }
+    void configure(GuardConfig config);
     void fromClient(const Message& message);
     void fromSession(const Message& message);
 
 private:
+    /// A request whose reply may need a change.
+    struct Watched {
+        Message request;
+        /// The pages of a tool list so far.
+        std::vector<Json> tools;
+        std::set<std::string> cursorsSeen;
+    };
+
+    bool isPaging() const { return config_.budget > 0; }
+    bool answerCall(const Message& call);
+    void cancel(const Message& cancellation);
+    void gatherTools(Watched list, const Message& reply);
+    Message withinBudget(const Message& request, const Message& reply);
+    PageFrame frameFor(const Message& request) const;
+
     GuardConfig config_;
     MessageSink toSession_;
     MessageSink toClient_;
-    std::unordered_set<std::string> lists_;
+    ToolList tools_;
+    /// By the id that the session knows.
+    std::unordered_map<std::string, Watched> watched_;
+    quint64 lastOwnId_ = 0;
 };
 
 } // namespace bk

@@ -1,6 +1,8 @@
 // The half of Json that builds and edits.
 #include "protocol/Json.h"
 
+#include "protocol/JsonString.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -9,23 +11,7 @@ namespace {
 
 void appendQuoted(QByteArray& out, std::string_view utf8)
 {
-    const auto needsEscape = [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; };
-    out += '"';
-    for (const auto* from = utf8.begin(); from != utf8.end();) {
-        const auto* special = std::find_if(from, utf8.end(), needsEscape);
-        out.append(from, special - from);
-        if (special == utf8.end())
-            break;
-        switch (*special) {
-        case '"': out += "\\\""; break;
-        case '\\': out += "\\\\"; break;
-        case '\n': out += "\\n"; break;
-        case '\r': out += "\\r"; break;
-        case '\t': out += "\\t"; break;
-        default: out += "\\u00" + QByteArray(1, *special).toHex();
-        }
-        from = special + 1;
-    }
+    appendEscaped(out += '"', utf8);
     out += '"';
 }
 
@@ -111,6 +97,16 @@ Json::Type Json::type() const
     case 'n': return Type::Null;
     default: return Type::Number;
     }
+}
+
+std::string Json::toString() const
+{
+    const std::string_view content = isString() ? raw_.substr(1, raw_.size() - 2) : "";
+    if (content.find('\\') == std::string_view::npos)
+        return std::string(content);
+    QByteArray text;
+    appendUnescaped(text, content);
+    return text.toStdString();
 }
 
 QString Json::toText() const

@@ -50,8 +50,6 @@ public:
     /// The buffer that raw() points into.
     const QByteArray& owner() const { return owner_; }
 
-    /// A string's content, or nothing for any other value and for a string with half a surrogate pair.
-    std::optional<QByteArray> unescaped() const;
     /// A string's content; empty for any other value.
     std::string toString() const;
     QString toText() const;

@@ -174,26 +174,6 @@ Result<Json> Json::parse(QByteArray text)
     }
 }
 
-std::optional<QByteArray> Json::unescaped() const
-{
-    if (!isString())
-        return {};
-    if (raw_.find('\\') == std::string_view::npos)
-        return QByteArray(raw_.data() + 1, size() - 2);
-    Document document(raw_);
-    std::string_view content;
-    if (document.error != simdjson::SUCCESS || document.root.get_string().get(content) != simdjson::SUCCESS)
-        return {};
-    return QByteArray(content.data(), std::ssize(content));
-}
-
-std::string Json::toString() const
-{
-    if (isString() && raw_.find('\\') == std::string_view::npos)
-        return std::string(raw_.substr(1, raw_.size() - 2));
-    return unescaped().value_or(QByteArray()).toStdString();
-}
-
 std::optional<double> Json::toNumber() const
 {
     double value = 0;

@@ -10,6 +10,7 @@ inline constexpr std::array withHandshake{"2024-11-05", "2025-03-26", "2025-06-1
 /// The `_meta` keys that stand in for the handshake in a stateless request.
 inline constexpr std::string_view versionKey = "io.modelcontextprotocol/protocolVersion";
 inline constexpr std::string_view capabilitiesKey = "io.modelcontextprotocol/clientCapabilities";
+inline constexpr std::string_view serverInfoKey = "io.modelcontextprotocol/serverInfo";
 
 /// The revision with which we answer a handshake ourselves: the client's if we know it, else our newest.
 Json negotiate(const Json& requested);

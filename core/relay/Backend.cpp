@@ -32,11 +32,12 @@ private:
 RelayConfig relayConfigFor(const Entry& entry)
 {
     const Options& options = entry.options;
+    const bool isAdapter = entry.kind() == Kind::Adapter;
     SessionConfig session{.server = entry.label()};
     session.retryInterval = options.initialRetryInterval.value_or(session.retryInterval);
     session.maxWait = options.maxWait.value_or(session.maxWait);
     session.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
-    session.requestTimeout = options.requestTimeout.value_or(0ms);
+    session.requestTimeout = options.requestTimeout.value_or(isAdapter ? 15s : 0ms);
     if (entry.kind() == Kind::Local) {
         // A first start through npx or uvx downloads the server, and killing that would only start it over.
         session.stepTimeout = 5min;
@@ -44,7 +45,13 @@ RelayConfig relayConfigFor(const Entry& entry)
     } else if (session.requestTimeout > 0ms) {
         session.stepTimeout = std::min(session.stepTimeout, session.requestTimeout);
     }
-    return {session, {.server = session.server, .filter = ToolFilter(options.ignoredTools)}};
+    return {session,
+            {.server = session.server,
+             .name = entry.name,
+             .filter = ToolFilter(options.ignoredTools),
+             .budget = options.maxResultBytes.value_or(isAdapter ? 12'000 : 40'000),
+             .pagesResources = isAdapter,
+             .store = std::make_shared<ResultStore>()}};
 }
 
 ChildProcess::Recipe recipeFor(const QStringList& command, const Options& options)

@@ -10,7 +10,7 @@
 namespace bk {
 namespace {
 
-constexpr qint64 smallestResultBudget = 2000;
+constexpr qint64 smallestResultBudget = 1000;
 constexpr std::array transportNames{"auto", "http", "sse"};
 
 Result<QString> absolutePath(const QString& path)

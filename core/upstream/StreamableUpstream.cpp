@@ -262,7 +262,7 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
             return fail(ticket,
                         {isDoubtful ? Cause::SessionInDoubt : Cause::Rejected, log::excerpt(words), 200, {}, message});
     } else if (isHandshake) {
-        const QByteArray revision = message.result()["protocolVersion"].unescaped().value_or(QByteArray());
+        const QByteArray revision = message.result()["protocolVersion"].toText().toUtf8();
         revision_ = isHeaderName(revision) ? revision : QByteArray();
     }
     retire(ticket);

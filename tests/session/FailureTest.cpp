@@ -289,7 +289,7 @@ void FailureTest::anEndlessRequestOutlastsTimeoutsOutagesAndOverload()
 void FailureTest::anErrorNamesTheServerTheEventAndTheRemedyAndTheSessionStays()
 {
     const std::vector<std::pair<Failure, QString>> cases{
-        {{Cause::Rejected, "its words", 422}, "The call was not run. The same call will probably fail again"},
+        {{Cause::Rejected, "its words", 422}, "The call was not run. The same request will probably fail again"},
         {{Cause::Rejected, "its words", 500}, "check its effect before calling again"},
         {{Cause::Unauthorized, "its words", 401}, "The call was not run. Ask the user to sign in"},
         {{Cause::Misconfigured, "its words"}, "check the server and its settings"},

@@ -1,0 +1,50 @@
+// Takes a tool's result or a resource apart: what is paged, and what goes to the client as it is.
+#pragma once
+
+#include "guard/Part.h"
+#include "protocol/Json.h"
+
+namespace bk {
+
+/// What the first page carries besides the summary and the page.
+struct Trimmings {
+    /// Images, audio and blobs, which do not count toward the budget.
+    std::vector<Json> media;
+    /// Our own note that the server was replaced.
+    Json note;
+    /// `isError`, `_meta` and other small members.
+    std::vector<Json::Member> members;
+
+    qsizetype mediaBytes() const;
+};
+
+class Dissection {
+public:
+    /// Copies nothing yet.
+    Dissection(const Json& result, qsizetype budget);
+
+    /// False for a result that is not final: a request for input, or a task.
+    bool isPageable() const { return isPageable_; }
+    const Trimmings& trimmings() const { return trimmings_; }
+    /// A large block is a part of its own. A run of small ones is one part, so that each does not take a page.
+    std::vector<Part> parts() const;
+
+private:
+    struct Block {
+        /// A string, or the whole block when it has no text.
+        Json content;
+        size_t number;
+        QString label;
+    };
+
+    bool repeats(const Json& structured, std::string_view text) const;
+
+    qsizetype budget_;
+    bool isPageable_ = false;
+    Json content_;
+    Trimmings trimmings_;
+    std::vector<Block> blocks_;
+    std::vector<Json::Member> largeMembers_;
+};
+
+} // namespace bk

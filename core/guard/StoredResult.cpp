@@ -1,0 +1,209 @@
+#include "guard/StoredResult.h"
+
+#include "guard/Summary.h"
+
+#include <QRandomGenerator>
+#include <QScopeGuard>
+
+namespace bk {
+namespace {
+
+constexpr std::string_view nextCursorKey = "bridgekeeper/nextCursor";
+constexpr qsizetype longestSearch = 300;
+constexpr qsizetype longestPath = 2000;
+
+std::string unguessableId()
+{
+    std::array<quint32, 3> words{};
+    QRandomGenerator::system()->generate(words.begin(), words.end());
+    return QByteArray::fromRawData(reinterpret_cast<const char*>(words.data()), sizeof words).toHex().toStdString();
+}
+
+Message framed(const PageFrame& frame, const QString& summary, const Page* page, const Json& nextCursor, bool withMedia)
+{
+    const auto block = [&frame](const Json& text) {
+        if (frame.resourceUri)
+            return Json::object({{"uri", frame.resourceUri}, {"mimeType", R"("text/plain")"_json}, {"text", text}});
+        return Json::object({{"type", R"("text")"_json}, {"text", text}});
+    };
+    std::vector<Json> blocks{block(Json::text(summary))};
+    if (page != nullptr)
+        blocks.push_back(block(Json::string({page->text.constData(), static_cast<size_t>(page->text.size())})));
+    const Trimmings& trimmings = frame.trimmings;
+    if (withMedia)
+        blocks.insert(blocks.end(), trimmings.media.begin(), trimmings.media.end());
+    if (trimmings.note)
+        blocks.push_back(trimmings.note);
+
+    Json::Members members;
+    members.push_back({frame.resourceUri ? "contents" : "content", Json::array(blocks)});
+    members.insert(members.end(), trimmings.members.begin(), trimmings.members.end());
+    // A server that is itself behind a Bridgekeeper may have set the key.
+    if (const Json meta = members["_meta"]; meta || nextCursor) {
+        std::erase_if(members, [](const Json::Member& member) { return member.key == "_meta"; });
+        members.push_back({"_meta", meta.with(nextCursorKey, nextCursor)});
+    }
+    return Message::reply(frame.id, Json::object(members));
+}
+
+} // namespace
+
+Result<ReadMore> ReadMore::from(const Json& arguments)
+{
+    Json::Members given = arguments.members();
+    // Some models send null for what they mean to leave out.
+    std::erase_if(given, [](const Json::Member& member) { return member.value.type() == Json::Type::Null; });
+    if (!given["cursor"].isString())
+        return fail(R"("cursor" is missing. Copy it from the summary of a partial result.)");
+    const QString cursor = given["cursor"].toText().trimmed();
+    bool isNumber = false;
+    ReadMore request{cursor.section('.', 0, 0).toStdString(), cursor.section('.', 1).toUInt(&isNumber)};
+    if (!isNumber)
+        return fail(unknownCursor());
+
+    if (const Json limit = given["limit"]) {
+        const double number = limit.toNumber().value_or(limit.toText().toDouble());
+        if (!(number >= 1))
+            return fail(QString(R"("limit" must be a number from 1 to %1.)").arg(largestLimit));
+        request.limit = static_cast<int>(std::min<double>(number, largestLimit));
+    }
+    if (const Json path = given["path"]) {
+        if (!path.isString() || path.size() > longestPath)
+            return fail(R"("path" must be a JSON Pointer, such as "/items/0".)");
+        request.path = path.toText() == "/" ? QString() : path.toText();
+    }
+    if (const Json search = given["search"]) {
+        request.search = search.isString() ? search.toText() : QString::fromUtf8(search.bytes());
+        if (request.search->size() > longestSearch || search.isArray() || search.isObject())
+            return fail(QString(R"("search" must be text of at most %1 characters.)").arg(longestSearch));
+    }
+    if (const Json fields = given["fields"]) {
+        const std::vector<Json> keys = fields.elements();
+        if (!fields.isArray() || !std::ranges::all_of(keys, &Json::isString))
+            return fail(R"("fields" must be a list of keys, such as ["id","title"].)");
+        std::ranges::transform(keys, std::back_inserter(request.fields.emplace()), &Json::toText);
+    }
+    return request;
+}
+
+QString unknownCursor()
+{
+    return "this cursor is unknown or has expired. Stored results last an hour at most and end with a restart. "
+           "Check that it was copied exactly; otherwise call the original tool again, if that is safe.";
+}
+
+StoredResult::StoredResult(std::vector<Part> parts, bool isError) : id_(unguessableId()), isError_(isError)
+{
+    if (!parts.empty())
+        blobs_.push_back(parts.front().blob);
+    views_.push_back({{}, std::move(parts)});
+}
+
+Message StoredResult::firstPage(const PageFrame& frame)
+{
+    return page({.part = nextPaged(0, 0)}, ReadMore::defaultLimit, frame);
+}
+
+Result<Message> StoredResult::read(const ReadMore& request, const PageFrame& frame)
+{
+    const auto release = qScopeGuard([this] { std::ranges::for_each(blobs_, &Blob::release); });
+    return seek(request, frame).map([&](const Position& position) { return page(position, request.limit, frame); });
+}
+
+qint64 StoredResult::bytes() const
+{
+    auto bytes = static_cast<qint64>(positions_.size() * sizeof(Position));
+    for (const auto& blob : blobs_)
+        bytes += blob->size();
+    return bytes;
+}
+
+bool StoredResult::spillSome()
+{
+    return std::ranges::any_of(blobs_, &Blob::spillSome);
+}
+
+/// Repeating a cursor's own arguments goes on from it. A new path or search starts from the top.
+Result<StoredResult::Position> StoredResult::seek(const ReadMore& request, const PageFrame& frame)
+{
+    if (request.position >= positions_.size())
+        return fail(unknownCursor());
+    const Position from = positions_[request.position];
+    const Query& before = views_[from.view].query;
+    Query query = before;
+    if (request.path.value_or(before.path) != before.path)
+        query = {.path = *request.path};
+    query.search = request.search.value_or(query.search);
+    query.fields = request.fields.value_or(query.fields);
+    const bool isUsedUp = from.part >= views_[from.view].parts.size();
+    const bool asksAnew = request.path || request.search || request.fields;
+    if (query == before && !(isUsedUp && asksAnew))
+        return from;
+
+    return viewFor(query, frame).map([&](size_t view) {
+        const std::vector<Part>& parts = views_[view].parts;
+        const bool isSameRecords = query.path == before.path && query.search == before.search;
+        if (isSameRecords && !isUsedUp && from.part < parts.size())
+            return Position{view, from.part, placeOfRecord(parts[from.part], from.place.index)};
+        return Position{view, nextPaged(view, 0)};
+    });
+}
+
+Result<size_t> StoredResult::viewFor(const Query& query, const PageFrame& frame)
+{
+    if (const auto known = std::ranges::find(views_, query, &View::query); known != views_.end())
+        return static_cast<size_t>(known - views_.begin());
+    return narrow(views_.front().parts, query, static_cast<size_t>(frame.budget / 4)).map([&](std::vector<Part> parts) {
+        for (const Part& part : parts) {
+            if (blobs_.empty() || part.blob != blobs_.front())
+                blobs_.push_back(part.blob);
+        }
+        views_.push_back({query, std::move(parts)});
+        return views_.size() - 1;
+    });
+}
+
+Message StoredResult::page(Position position, int limit, const PageFrame& frame)
+{
+    const std::vector<Part>& parts = views_[position.view].parts;
+    const QString cursor = QString::fromStdString(id_ + '.' + std::to_string(positions_.size()));
+    Summary summary{
+        .parts = parts, .tool = frame.tool, .cursor = cursor, .isError = isError_, .isNarrowed = position.view > 0};
+    std::optional<Page> page;
+    Position next = position;
+    bool isBrief = false;
+    Message reply;
+    const auto frameIt = [&](bool withMedia) {
+        return framed(frame, summary.text(isBrief), summary.page, summary.hasNext ? Json::text(cursor) : Json(),
+                      withMedia);
+    };
+    // The summary's length depends on the page, and the page's room on the summary, so this closes in from above.
+    // A line's end counts toward the budget too.
+    for (qsizetype room = frame.budget - std::min<qsizetype>(frame.budget / 4, 1200);;) {
+        if (position.part < parts.size()) {
+            summary.part = &parts[position.part];
+            summary.page = &page.emplace(cutPage(*summary.part, position.place, room, limit));
+            next = page->endsPart ? Position{position.view, nextPaged(position.view, position.part + 1)}
+                                  : Position{position.view, position.part, page->next};
+            summary.hasNext = next.part < parts.size();
+        }
+        isBrief = isBrief || Json::text(summary.text(false)).size() > frame.budget * 2 / 5;
+        reply = frameIt(false);
+        const qsizetype excess = reply.json().size() + 1 - frame.budget;
+        if (excess <= 0 || room <= 0 || !page)
+            break;
+        room = std::min(room, Json::string(page->text.toStdString()).size() - 2) - excess;
+    }
+    positions_.push_back(next);
+    return frame.trimmings.media.empty() ? reply : frameIt(true);
+}
+
+size_t StoredResult::nextPaged(size_t view, size_t part) const
+{
+    const std::vector<Part>& parts = views_[view].parts;
+    while (part < parts.size() && parts[part].isRepeat)
+        ++part;
+    return part;
+}
+
+} // namespace bk
