@@ -25,6 +25,7 @@ Command logsCommand();
 Command toolsCommand();
 Command callCommand();
 Command quitCommand();
+Command manifestCommand();
 Command demoCommand();
 
 } // namespace bk::cli

@@ -43,6 +43,20 @@ Result<Json> parseDocument(const QByteArray& bytes)
                     .arg(error.errorString()));
 }
 
+QByteArray indented(const Json& json, const QByteArray& margin)
+{
+    constexpr qsizetype shortValue = 60;
+    if (json.size() <= shortValue || (!json.isObject() && !json.isArray()))
+        return json.bytes();
+    const QByteArray inner = margin + "  ";
+    QByteArrayList lines;
+    for (const auto& [key, value] : json.members())
+        lines += inner + Json::string(key).bytes() + ": " + indented(value, inner);
+    for (const Json& element : json.elements())
+        lines += inner + indented(element, inner);
+    return json.raw().front() + ('\n' + lines.join(",\n")) + '\n' + margin + json.raw().back();
+}
+
 Json resolveReference(const Json& root, const QString& reference)
 {
     if (reference != "#" && !reference.startsWith("#/"))

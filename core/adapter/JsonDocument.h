@@ -1,4 +1,4 @@
-// JSON files that people write: reading one, and finding what a `$ref` in it points to.
+// JSON files that people write: reading one, laying one out, and finding what a `$ref` in it points to.
 #pragma once
 
 #include "protocol/Json.h"
@@ -7,6 +7,9 @@ namespace bk {
 
 /// The object in a file, without the space between its tokens. An error names the line and never quotes the text.
 Result<Json> parseDocument(const QByteArray& bytes);
+
+/// Laid out for people, with keys in their order and each short value on one line.
+QByteArray indented(const Json& json, const QByteArray& margin = {});
 
 /// What a reference such as `#/definitions/id` points to in `root`, or no value.
 Json resolveReference(const Json& root, const QString& reference);

@@ -1,0 +1,35 @@
+// `manifest`: prints a manifest for the service that an OpenRPC document describes.
+#include "adapter/OpenRpc.h"
+#include "app/commands/Commands.h"
+#include "platform/Files.h"
+#include "platform/Log.h"
+
+namespace bk::cli {
+namespace {
+
+constexpr Parameter openRpcFile{"FILE", "An OpenRPC document, in JSON"};
+constexpr Parameter serviceUrlFlag{"--url", "Where the service listens (default: the document's first server)"};
+
+Exit runManifest(const Arguments& arguments)
+{
+    const QString path = arguments.value(openRpcFile.name);
+    const auto bytes = readFile(path, DraftManifest::largestDocument);
+    if (!bytes)
+        return refuse(bytes.error());
+    const auto draft = draftManifest(*bytes, arguments.value(serviceUrlFlag.name));
+    if (!draft)
+        return refuse(path + ": " + log::excerpt(draft.error()));
+    for (const QString& omission : draft->omissions)
+        warn("left out, since it cannot be checked: " + log::excerpt(omission));
+    print(QString::fromUtf8(draft->text));
+    return Exit::Done;
+}
+
+} // namespace
+
+Command manifestCommand()
+{
+    return {"manifest", "Print a manifest made from an OpenRPC document", {openRpcFile, serviceUrlFlag}, runManifest};
+}
+
+} // namespace bk::cli
