@@ -8,7 +8,8 @@ namespace bk::cli {
 namespace {
 
 constexpr Parameter openRpcFile{"FILE", "An OpenRPC document, in JSON"};
-constexpr Parameter serviceUrlFlag{"--url", "Where the service listens (default: the document's first server)"};
+constexpr Parameter serviceUrlFlag{"--url", "Where the service listens (default: the document's first server)",
+                                   Parameter::Takes::OptionalValue};
 
 Exit runManifest(const Arguments& arguments)
 {
