@@ -36,6 +36,22 @@ tl::expected<std::string_view, std::string> resolve(std::string_view text, std::
     return text.substr(at, end - at);
 }
 
+/// Plain text has no paths, but a model needs the lines around a match, and the end of a log.
+std::optional<Part> linesFrom(const Part& part, qint64 first)
+{
+    if (first < 1 || first > part.shape.count)
+        return {};
+    const std::string_view text = part.text();
+    size_t at = 0;
+    for (qint64 line = 1; line < first; ++line)
+        at = text.find('\n', at) + 1;
+    return Part{.blob = part.blob,
+                .begin = part.begin + at,
+                .size = part.size - at,
+                .label = QString("the text from line %1 on").arg(first),
+                .shape = {.count = part.shape.count - first + 1}};
+}
+
 Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
 {
     const std::string pointer = (path.startsWith('/') ? path : '/' + path).toStdString();
@@ -67,8 +83,15 @@ Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
                                              : "Its parent is a single value.";
         }
     }
+    for (const Part& part : parts) {
+        if (const auto lines = part.shape.kind == Kind::Text
+                                   ? linesFrom(part, QByteArray(pointer.c_str() + 1).toLongLong())
+                                   : std::nullopt)
+            return *lines;
+    }
     if (deadEnd.empty())
-        return fail(R"(this result is plain text, so "path" does not apply. Use "search", or the cursor alone.)");
+        return fail(
+            R"(this result is plain text, so "path" can only be the number of one of its lines, such as "/1".)");
     return fail(QString("there is nothing at %1. %2").arg(log::excerpt(QString::fromStdString(deadEnd), 120), outline));
 }
 

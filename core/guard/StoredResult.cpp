@@ -167,8 +167,11 @@ Message StoredResult::page(Position position, int limit, const PageFrame& frame)
 {
     const std::vector<Part>& parts = views_[position.view].parts;
     const QString cursor = QString::fromStdString(id_ + '.' + std::to_string(positions_.size()));
-    Summary summary{
-        .parts = parts, .tool = frame.tool, .cursor = cursor, .isError = isError_, .isNarrowed = position.view > 0};
+    Summary summary{.parts = parts,
+                    .tool = frame.tool,
+                    .cursor = cursor,
+                    .isError = isError_,
+                    .query = views_[position.view].query};
     std::optional<Page> page;
     Position next = position;
     bool isBrief = false;

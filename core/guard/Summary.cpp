@@ -30,11 +30,11 @@ QString pageInWords(const Part& part, const Page& page)
                              : QString("%1s %2 to %3").arg(noun, grouped(first), grouped(last));
     };
     if (page.kind == Page::Kind::PieceOfRecord) {
-        return QString("%1 piece of record %2 (path /%3), which is larger than a page; its pieces join to that record")
+        return QString("%1 piece of record %2, which is larger than a page; its pieces join to that record")
             .arg(page.from.recordEnd == 0   ? "the first"
                  : page.next.recordEnd == 0 ? "the last"
                                             : "a further",
-                 grouped(page.from.index + 1), QString::number(page.from.index));
+                 grouped(page.from.index + 1));
     }
     if (page.endsPart && page.from.offset == 0)
         return "all of it";
@@ -48,17 +48,22 @@ QString pageInWords(const Part& part, const Page& page)
     return QString("%1, within line %2").arg(bytes, grouped(page.from.index + 1));
 }
 
-QString hintsFor(const Part& part)
+/// Paths start at the top of the result, so those within `part` continue the one that led to it.
+QString hintsFor(const Part& part, const QString& base)
 {
+    const auto path = [&base](const QString& rest) {
+        return R"("path":)" + QString::fromUtf8(Json::text(base + rest).bytes());
+    };
     switch (part.shape.kind) {
     case Shape::Kind::Array:
-        return R"("search":"text" for only the records that contain it, "fields":["key"] for only those keys of each )"
-               R"(record, "path":"/0" for one record, or "limit":200 for more records a page)";
+        return R"("search":"text" for only the records that contain it, "fields":["key"] for only those keys of each record, )"
+               + path("/0") + R"( for the first record, or "limit":200 for more records a page)";
     case Shape::Kind::Object:
-        return QString(R"("path":%1 for one value (an array then comes record by record), or "search":"text" to find )"
-                       "the records that contain it, with their paths")
-            .arg(Json::text(part.shape.largestArray.isEmpty() ? "/key" : part.shape.largestArray).bytes());
-    case Shape::Kind::Text: return R"("search":"text" for only the lines that contain it, with their numbers)";
+        return path(part.shape.largestArray.isEmpty() ? "/key" : part.shape.largestArray)
+               + R"( for one value (an array then comes record by record), or "search":"text" to find the records that contain it, with their paths)";
+    case Shape::Kind::Text:
+        return R"("search":"text" for only the lines that contain it, with their numbers)"
+               + (base.isEmpty() && part.shape.count > 1 ? R"(, or "path":"/N" to read on from line N)" : QString());
     }
     Q_UNREACHABLE();
 }
@@ -71,7 +76,7 @@ QString contentsInWords(const Summary& summary, bool isBrief)
     QString subject = summary.isError ? "The tool's error message" : "The whole result";
     if (count > 1)
         subject = QString("Part %1 of %2").arg(std::count_if(summary.parts.data(), &part, isPaged) + 1).arg(count);
-    else if (summary.isNarrowed)
+    else if (summary.query != Query())
         subject = "What you asked for";
     if (!part.label.isEmpty() && !isBrief)
         subject += " (" + part.label + ')';
@@ -112,8 +117,8 @@ QString Summary::text(bool isBrief) const
     // After a short introduction, the hints should be about the data.
     const auto largest =
         std::ranges::max_element(parts, {}, [](const Part& other) { return other.isRepeat ? 0 : other.size; });
-    if (largest != parts.end() && !largest->isRepeat && !isNarrowed)
-        lines += QString("To avoid reading it all, add %1.").arg(hintsFor(*largest));
+    if (largest != parts.end() && !largest->isRepeat && query.search.isEmpty() && (hasNext || query == Query()))
+        lines += QString("To avoid reading it all, add %1.").arg(hintsFor(*largest, query.path));
     if (std::ranges::any_of(parts, &Part::isRepeat))
         lines +=
             R"(The result's structuredContent says the same and is left out; "path":"/structuredContent" gets it.)";

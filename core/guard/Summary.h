@@ -2,6 +2,7 @@
 #pragma once
 
 #include "guard/Page.h"
+#include "guard/Query.h"
 
 #include <span>
 
@@ -17,8 +18,8 @@ struct Summary {
     QString cursor;
     bool hasNext = false;
     bool isError = false;
-    /// The parts are what a query has left of the result.
-    bool isNarrowed = false;
+    /// The parts are what this has left of the result.
+    Query query;
 
     /// The brief form leaves out the shape and the hints, for a small budget.
     QString text(bool isBrief) const;

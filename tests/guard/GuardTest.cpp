@@ -1,0 +1,266 @@
+#include "platform/Paths.h"
+#include "session/Wording.h"
+#include "tests/guard/GuardFixture.h"
+#include "tests/support/Suite.h"
+
+#include <QDir>
+#include <QTest>
+
+namespace bk::test {
+
+class GuardTest : public QObject {
+    Q_OBJECT
+private slots:
+    void aResultWithinTheBudgetIsUntouched();
+    void recordsComeFiftyAPageAndTwoHundredAtMost();
+    void textIsCutAtLineEnds();
+    void theFirstPageKeepsFlagsMediaAndOurNote();
+    void structuredContentThatRepeatsTheTextIsReachedByPathAlone();
+    void structuredContentThatSaysMoreFollowsTheText();
+    void oneBlockForEachRecordIsPagedAsRecords();
+    void aHugeProtocolErrorBecomesAPagedToolError();
+    void aRequestForInputIsNeverPaged();
+    void anAdaptersResourceIsPagedToo();
+    void searchFindsRecordsHoweverTheyAreEscaped();
+    void repeatingASearchWithItsCursorGoesOn();
+    void fieldsAloneKeepThePlace();
+    void anObjectIsOutlinedAndSearchedByPath();
+    void aSearchInTextGivesNumberedLines();
+    void badArgumentsAreNamed();
+    void resultsExpireAfterAnHourAndOldestFirst();
+    void aResultOnDiskHasNoNameAndReadsTheSame();
+    void aListInPagesIsGatheredAndGainsReadMore();
+    void cancellingAListReachesThePageBeingFetched();
+    void aToolWithAnAppIsExempt();
+    void readMoreHasANameThatEveryClientTakes();
+};
+
+void GuardTest::aResultWithinTheBudgetIsUntouched()
+{
+    GuardFixture f;
+    const Json result = resultOf({papers(100)}).with("structuredContent", "1.10"_json);
+    QCOMPARE(f.call(result).result(), result);
+}
+
+void GuardTest::recordsComeFiftyAPageAndTwoHundredAtMost()
+{
+    GuardFixture f;
+    const Message first = f.call(resultOf({papers(1200)}));
+    QVERIFY(summaryOf(first).startsWith("PARTIAL RESULT"));
+    QVERIFY(summaryOf(first).contains("1,200 records") && summaryOf(first).contains("records 1 to 50"));
+    QVERIFY(summaryOf(first).contains("call docs_read_more with {\"cursor\":" + cursorOf(first).bytes() + '}'));
+    QCOMPARE(pageOf(first), papers(50));
+    const Message second = f.readMore(cursorOf(first), R"({"limit":999})"_json);
+    QCOMPARE(Json::parse(pageOf(second))->elements().size(), 200);
+    QCOMPARE(pageOf(f.readMore(cursorOf(first), R"({"limit":999})"_json)), pageOf(second));
+    QCOMPARE(f.toSession.size(), 1);
+}
+
+void GuardTest::textIsCutAtLineEnds()
+{
+    GuardFixture f(2000);
+    for (const Message& reply : f.follow(f.call(resultOf({QByteArray("[INFO] a line\r\n").repeated(900)}))))
+        QVERIFY(pageOf(reply).endsWith("line\r\n"));
+}
+
+void GuardTest::theFirstPageKeepsFlagsMediaAndOurNote()
+{
+    GuardFixture f;
+    const Json image = R"({"type":"image"})"_json.with("data", Json::string(std::string(90'000, 'A')));
+    const Json small = Json::object({{"content", Json::array({textBlock("a"), image})}});
+    QCOMPARE(f.call(small).result(), small);
+
+    const Json content = Json::array({textBlock(QString(90'000, 'e')), image, stateLostNote("docs")});
+    const Json result = f.call(R"({"isError":true,"_meta":{"k":1.10}})"_json.with("content", content)).result();
+    QVERIFY(result["isError"].isTrue() && result["_meta"]["k"] == "1.10"_json);
+    QCOMPARE(result["content"].elements().at(2), image);
+    QVERIFY(isStateLostNote(result["content"].elements().back()));
+    QVERIFY(result.size() - image.size() < 40'000);
+}
+
+void GuardTest::structuredContentThatRepeatsTheTextIsReachedByPathAlone()
+{
+    GuardFixture f;
+    const QByteArray text = QByteArray("é line\n").repeated(9000);
+    const Json structured = Json::object({{"content", Json::string(text.toStdString())}});
+    const Message first = f.call(resultOf({text}).with("structuredContent", structured));
+    QVERIFY(!first.result()["structuredContent"]);
+    QCOMPARE(joined(f.follow(first)), text);
+    QCOMPARE(joined(f.follow(f.readMore(cursorOf(first), R"({"path":"/structuredContent"})"_json))),
+             structured.bytes());
+}
+
+void GuardTest::structuredContentThatSaysMoreFollowsTheText()
+{
+    GuardFixture f;
+    const Json structured = Json::object({{"rows", Json::fromValid(papers(900))}});
+    const Message first = f.call(resultOf({"Found 900."}).with("structuredContent", structured));
+    QCOMPARE(joined(f.follow(first)), "Found 900." + structured.bytes());
+    QCOMPARE(pageOf(f.readMore(cursorOf(first), R"({"path":"/rows/7/id"})"_json)), "7");
+}
+
+void GuardTest::oneBlockForEachRecordIsPagedAsRecords()
+{
+    GuardFixture f;
+    QByteArrayList blocks;
+    for (const Json& record : Json::fromValid(papers(900)).elements())
+        blocks += record.bytes();
+    QCOMPARE(pageOf(f.call(resultOf(blocks))), papers(50));
+}
+
+void GuardTest::aHugeProtocolErrorBecomesAPagedToolError()
+{
+    GuardFixture f;
+    f.call({});
+    f.guard.fromSession(Message::errorReply("1"_json, ErrorCode::Internal, QString(90'000, 'e')));
+    QVERIFY(f.toClient.back().result()["isError"].isTrue() && pageOf(f.toClient.back()).contains("-32603"));
+}
+
+void GuardTest::aRequestForInputIsNeverPaged()
+{
+    GuardFixture f;
+    const Json result = resultOf({papers(900)}).with("resultType", R"("input_required")"_json);
+    QCOMPARE(f.call(result).result(), result);
+}
+
+void GuardTest::anAdaptersResourceIsPagedToo()
+{
+    GuardFixture f;
+    f.config.pagesResources = true;
+    f.guard.configure(f.config);
+    const Json item = R"({"uri":"x://1"})"_json.with("text", Json::string(papers(900).toStdString()));
+    const Message first =
+        f.exchange(Method::ReadResource, R"({"uri":"x://1"})"_json, Json::object({{"contents", Json::array({item})}}));
+    QCOMPARE(first.result()["contents"].elements().at(1)["text"].toText(), papers(50));
+    QVERIFY(pageOf(f.readMore(cursorOf(first))).startsWith(R"([{"id":50,)"));
+}
+
+void GuardTest::searchFindsRecordsHoweverTheyAreEscaped()
+{
+    GuardFixture f;
+    const Json cursor = cursorOf(f.call(resultOf({papers(900).replace("7: Größe", "7: Gr\\u00F6\\u00dfe")})));
+    QCOMPARE(pageOf(f.readMore(cursor, R"({"search":"PAPER 7: größe","fields":["id"]})"_json)), R"([{"id":7}])");
+    QCOMPARE(pageOf(f.readMore(cursor, R"({"search":"absent"})"_json)), "[]");
+}
+
+void GuardTest::repeatingASearchWithItsCursorGoesOn()
+{
+    GuardFixture f;
+    const Json search = R"({"search":"Paper 1","fields":["id"]})"_json;
+    const auto replies = f.follow(f.readMore(cursorOf(f.call(resultOf({papers(900)}))), search), search);
+    QCOMPARE(replies.size(), 3);
+    QCOMPARE(joined(replies).count("id"), 111);
+}
+
+void GuardTest::fieldsAloneKeepThePlace()
+{
+    GuardFixture f;
+    const Json cursor = cursorOf(f.call(resultOf({papers(900)})));
+    QCOMPARE(pageOf(f.readMore(cursor, R"({"fields":["id"],"limit":2})"_json)), R"([{"id":50},{"id":51}])");
+}
+
+void GuardTest::anObjectIsOutlinedAndSearchedByPath()
+{
+    GuardFixture f;
+    const Message first = f.call(resultOf({R"({"name":"Intro","a/b":[{"clips":)" + papers(900) + "}]}"}));
+    QVERIFY(summaryOf(first).contains("/a~1b/0/clips (900 records"));
+    QCOMPARE(pageOf(f.readMore(cursorOf(first), R"({"path":"/a~1b/0/clips"})"_json)), papers(50));
+    QCOMPARE(pageOf(f.readMore(cursorOf(first), R"({"search":"paper 899","fields":["id"]})"_json)),
+             R"([{"path":"/a~1b/0/clips/899","value":{"id":899}}])");
+}
+
+void GuardTest::aSearchInTextGivesNumberedLines()
+{
+    GuardFixture f;
+    const QByteArray filler = QByteArray("fine\n").repeated(9000);
+    const Json cursor = cursorOf(f.call(resultOf({filler + "an Error\n" + filler + "error"})));
+    QCOMPARE(pageOf(f.readMore(cursor, R"({"search":"error"})"_json)), "9001: an Error\n18002: error\n");
+    QCOMPARE(pageOf(f.readMore(cursor, R"({"path":"/18001"})"_json)), "fine\nerror");
+}
+
+void GuardTest::badArgumentsAreNamed()
+{
+    GuardFixture f;
+    const Json cursor = cursorOf(f.call(resultOf({papers(900)})));
+    const std::vector<std::pair<Json, QString>> cases{{R"({"limit":0})"_json, "limit"},
+                                                      {R"({"fields":"id"})"_json, "fields"},
+                                                      {R"({"fields":["nope"]})"_json, "id, title, abstract"},
+                                                      {R"({"path":"/900/id"})"_json, "nothing at /900."}};
+    for (const auto& [arguments, words] : cases) {
+        const Message reply = f.readMore(cursor, arguments);
+        QVERIFY2(reply.result()["isError"].isTrue() && summaryOf(reply).contains(words), qPrintable(summaryOf(reply)));
+    }
+}
+
+void GuardTest::resultsExpireAfterAnHourAndOldestFirst()
+{
+    GuardFixture f(40'000, 250'000);
+    const Json oldest = cursorOf(f.call(resultOf({papers(900)})));
+    const Json older = cursorOf(f.call(resultOf({papers(900)})));
+    f.call(resultOf({papers(900)}));
+    QVERIFY(summaryOf(f.readMore(oldest)).contains("expired"));
+    QVERIFY(cursorOf(f.readMore(older)));
+    f.time += 1h;
+    QVERIFY(summaryOf(f.readMore(older)).contains("expired"));
+}
+
+void GuardTest::aResultOnDiskHasNoNameAndReadsTheSame()
+{
+    Blob blob(papers(30'000));
+    while (blob.spillSome()) {
+    }
+    QVERIFY(blob.text() == papers(30'000).toStdString());
+    QVERIFY(QDir(paths::cacheFolder()).exists() && QDir(paths::cacheFolder()).isEmpty());
+}
+
+void GuardTest::aListInPagesIsGatheredAndGainsReadMore()
+{
+    GuardFixture f;
+    f.exchange(Method::ListTools, {}, R"({"tools":[{"name":"a","outputSchema":{}}],"nextCursor":"2"})"_json);
+    QCOMPARE(f.toSession.back().param("cursor").toText(), "2");
+    f.guard.fromSession(Message::reply(f.toSession.back().id(), R"({"tools":[{"name":"docs_read_more"}]})"_json));
+    QCOMPARE(f.toClient.size(), 1);
+    QCOMPARE(f.toClient[0].id(), "1"_json);
+    const auto tools = f.toClient[0].result()["tools"].elements();
+    QCOMPARE(tools.at(0), R"({"name":"a"})"_json);
+    QCOMPARE(tools.at(2)["name"].toText(), "docs2_read_more");
+    f.call({}, "docs_read_more");
+    QCOMPARE(f.toSession.back().method(), Method::CallTool);
+}
+
+void GuardTest::cancellingAListReachesThePageBeingFetched()
+{
+    GuardFixture f;
+    f.exchange(Method::ListTools, {}, R"({"tools":[],"nextCursor":"2"})"_json);
+    const Json pageId = f.toSession.back().id();
+    f.guard.fromClient(Message::cancellation("1"_json, "bored"));
+    QCOMPARE(f.toSession.back().param("requestId"), pageId);
+}
+
+void GuardTest::aToolWithAnAppIsExempt()
+{
+    GuardFixture f;
+    const Json tool = R"({"name":"chart","outputSchema":{},"_meta":{"ui":{"resourceUri":"ui:chart"}}})"_json;
+    QCOMPARE(f.exchange(Method::ListTools, {}, Json::object({{"tools", Json::array({tool})}}))
+                 .result()["tools"]
+                 .elements()
+                 .at(0),
+             tool);
+    QCOMPARE(f.call(resultOf({papers(900)}), "chart").result(), resultOf({papers(900)}));
+}
+
+void GuardTest::readMoreHasANameThatEveryClientTakes()
+{
+    for (const auto& [server, name] : std::map<QString, std::string>{
+             {"@acme/My Server v2 (the long one)", "acme_My_Server_v2_th_read_more"}, {"日本語", "server_read_more"}}) {
+        ToolList tools;
+        tools.nameAfter(server);
+        QCOMPARE(tools.readMoreName(), name);
+    }
+}
+
+const Suite<GuardTest> guardSuite;
+
+} // namespace bk::test
+
+#include "GuardTest.moc"
