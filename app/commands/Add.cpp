@@ -1,4 +1,5 @@
 // `add` and `set`: save an entry and its flags.
+#include "adapter/Adapter.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
 #include "settings/Headers.h"
@@ -17,14 +18,23 @@ void warnAboutHeaders(const Options& options)
 Exit runAdd(const Arguments& arguments)
 {
     Entry entry{.name = arguments.value("NAME"), .url = arguments.value("URL").trimmed(), .command = arguments.program};
-    if (entry.url.isEmpty() == entry.command.value(0).isEmpty())
-        return refuse("give either a URL or a command: `add NAME URL`, or `add NAME -- COMMAND...`", Exit::Usage);
+    if (const QString manifest = arguments.value("--manifest"); !manifest.isEmpty())
+        entry.manifest = storedManifestSource(manifest);
+    if (QStringList{entry.url, entry.command.value(0), entry.manifest}.count(QString()) != 2) {
+        return refuse("give either a URL or a command or a manifest: `add NAME URL`, `add NAME -- COMMAND...`, or `add "
+                      "NAME --manifest FILE`",
+                      Exit::Usage);
+    }
     const auto valid =
         checkEntryName(entry.name).and_then([&] { return arguments.applyTo(entry.options); }).and_then([&] {
             return entry.check();
         });
     if (!valid)
         return refuse(valid.error(), Exit::Usage);
+    if (entry.kind() == Kind::Adapter) {
+        if (const auto adapter = Adapter::load(entry); !adapter)
+            return refuse(adapter.error(), Exit::Usage);
+    }
     entry.command = withAbsolutePaths(entry.command, entry.options.folder);
 
     const auto saved = updateSettings([&entry](Settings& settings) { return settings.add(entry); });
@@ -69,11 +79,13 @@ Exit runSet(const Arguments& arguments)
 Command addCommand()
 {
     return {.name = "add",
-            .summary = "Save a server as an entry: a URL, or a command after --",
+            .summary = "Save a server as an entry: a URL, a manifest, or a command after --",
             .parameters = {{"NAME", "What to call the entry"},
-                           {"URL", "The server's address", Parameter::Takes::OptionalValue}},
+                           {"URL", "The server's address", Parameter::Takes::OptionalValue},
+                           {"--manifest",
+                            "A JSON-RPC service's manifest: a file, or the name of one that ships with Bridgekeeper"}},
             .run = runAdd,
-            .options = Kind::Bridge | Kind::Local,
+            .options = Kind::Bridge | Kind::Local | Kind::Adapter,
             .takesProgram = true};
 }
 
@@ -84,7 +96,7 @@ Command setCommand()
             .parameters = {entryName,
                            {"--unset", "Return a flag to its default, as in --unset header", Parameter::Takes::Values}},
             .run = runSet,
-            .options = Kind::Bridge | Kind::Local};
+            .options = Kind::Bridge | Kind::Local | Kind::Adapter};
 }
 
 } // namespace bk::cli

@@ -7,6 +7,7 @@ namespace bk::cli {
 
 Command bridgeCommand();
 Command wrapCommand();
+Command adaptCommand();
 Command connectCommand();
 Command superviseCommand();
 Command workerCommand();

@@ -1,4 +1,5 @@
-// The backends that speak HTTP.
+// The backends that reach their server over a network or a socket.
+#include "adapter/Adapter.h"
 #include "relay/Backend.h"
 #include "settings/Url.h"
 #include "upstream/AutoUpstream.h"
@@ -40,6 +41,17 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
     return backend;
 }
 
+Result<std::unique_ptr<Backend>> makeAdapterBackend(const Entry& entry)
+{
+    return Adapter::load(entry).map([&entry](const std::shared_ptr<Adapter>& adapter) {
+        auto backend = std::make_unique<Backend>(entry, QByteArray(), [adapter] { return adapter->makeUpstream(); });
+        // The manifest answers for an absent service, so nothing needs remembering.
+        backend->config.session.catalogue = nullptr;
+        backend->isOnThisMachine = adapter->isOnThisMachine();
+        return backend;
+    });
+}
+
 } // namespace
 
 Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry)
@@ -48,7 +60,7 @@ Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry)
         return makeLocalBackend(entry);
     if (const QString& file = entry.options.caFile; !file.isEmpty() && !QFileInfo(file).isReadable())
         return fail(QString("--ca-file: cannot read %1").arg(file));
-    auto backend = makeBridgeBackend(entry);
+    auto backend = entry.kind() == Kind::Adapter ? makeAdapterBackend(entry) : makeBridgeBackend(entry);
     if (backend)
         (*backend)->launch(entry);
     return backend;

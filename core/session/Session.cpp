@@ -141,6 +141,12 @@ void Session::admit(const Message& message, Duration waited)
     } else if (message.isRequest() && calls_.findRequest(message.id()) != nullptr) {
         return host_.toClient(
             Message::errorReply(message.id(), ErrorCode::InvalidRequest, "A request with this id is still running."));
+    } else if (const auto reply = message.isRequest() ? upstream_->ownReplyTo(message) : std::nullopt) {
+        if (message.method() == Method::Initialize)
+            beginHandshake(message);
+        else if (link_ == Link::Idle)
+            connect();
+        return host_.toClient(*reply);
     }
 
     Call& call = calls_.add({.message = std::move(outgoing), .received = now_ - waited, .epoch = epoch_});

@@ -156,7 +156,8 @@ void Session::beginOutage(const Failure& failure, Instant retryAt, int attempt)
 {
     leaveReady(Link::Backoff);
     inOutage_ = true;
-    mayKnock_ = failure.cause == Cause::Refused;
+    // Refused credentials empty the buffer, so each new call knocks once and hears the answer at once.
+    mayKnock_ = failure.cause == Cause::Refused || failure.cause == Cause::Unauthorized;
     attemptedAt_ = now_;
     retryAt_ = retryAt;
     attempt_ = attempt;

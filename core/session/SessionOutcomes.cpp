@@ -312,6 +312,8 @@ void Session::renewTimeouts()
 
 bool Session::isSafe(const Message& message) const
 {
+    if (const auto known = upstream_->mayRepeat(message))
+        return *known;
     if (message.method() == Method::CallTool)
         return !message.param("task") && listings_.isReadOnly(message.param("name").toString());
     return isRepeatable(message.method());

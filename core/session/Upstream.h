@@ -39,6 +39,11 @@ public:
     /// While paused, nothing more is read from the server.
     virtual void setPaused(bool paused) = 0;
 
+    /// The reply to a request that does not need the server, and so need not wait for it. A handshake that was
+    /// answered here still comes through send(), as a step of each upstream session.
+    virtual std::optional<Message> ownReplyTo(const Message& /*request*/) const { return {}; }
+    /// Whether running a request twice does no harm, when the upstream knows that better than the lists do.
+    virtual std::optional<bool> mayRepeat(const Message& /*request*/) const { return {}; }
     /// The handshake is complete, or the session has survived an outage.
     virtual void established() {}
     /// Whether the upstream session may have outlived a failed connection.

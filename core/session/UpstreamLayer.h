@@ -21,6 +21,8 @@ public:
     void abandon(Ticket ticket) override { inner().abandon(ticket); }
     void close(std::function<void()> done) override { inner().close(std::move(done)); }
     void setPaused(bool paused) override { inner().setPaused(paused); }
+    std::optional<Message> ownReplyTo(const Message& request) const override { return inner().ownReplyTo(request); }
+    std::optional<bool> mayRepeat(const Message& request) const override { return inner().mayRepeat(request); }
     void established() override { inner().established(); }
     bool mayResume() const override { return inner().mayResume(); }
     void refreshConnections() override { inner().refreshConnections(); }

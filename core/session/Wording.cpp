@@ -28,7 +28,7 @@ Verdict Verdict::failed(const Failure& failure)
         return {"refused the credentials" + detail, "Ask the user to sign in again or to check the token."};
     case Cause::OutcomeUnknown: return {"gave no reply" + detail, "Other calls can go on."};
     case Cause::Crashed: return {"ended during the call" + detail, "It is being restarted, so other calls can go on."};
-    case Cause::TimedOut: return {"did not finish in time" + detail, "It was told to cancel. Try a smaller request."};
+    case Cause::TimedOut: return {"did not finish in time" + detail, "Try a smaller request."};
     case Cause::SessionInDoubt:
     case Cause::Rejected:
         return {"failed this call" + detail,

@@ -12,6 +12,8 @@ private slots:
     void backsOffByOneTwoFourEightEight();
     void knocksWhileARequestWaitsWithoutUsingUpTheBackoff();
     void doesNotKnockOnAnUnreachableServerUntilTheNetworkChanges();
+    void knocksOnceForEachCallAfterRefusedCredentials();
+    void whatTheUpstreamCanAnswerItselfDoesNotWaitOutAnOutage();
     void givesUpAfterMaxDisconnectedTimeUntilTheNextCall();
     void replaysEachStepAfterTheOneBeforeIsAcknowledged();
     void resumesASessionThatSurvivedAndReplacesOneThatDidNot();
@@ -77,6 +79,30 @@ void LinkTest::doesNotKnockOnAnUnreachableServerUntilTheNetworkChanges()
     QCOMPARE(f.upstream.heard(), "");
     f.session.networkChanged();
     QCOMPARE(f.upstream.heard(), "initialize initialized tools/list call:7");
+}
+
+void LinkTest::knocksOnceForEachCallAfterRefusedCredentials()
+{
+    SessionFixture f;
+    f.connect();
+    f.upstreamGoesDown(Cause::Unauthorized);
+    const int opens = f.upstream.opens;
+    f.clientCalls(7);
+    f.advance(2s);
+    QCOMPARE(f.told(), "7:error");
+    QCOMPARE(f.upstream.opens, opens + 1);
+}
+
+void LinkTest::whatTheUpstreamCanAnswerItselfDoesNotWaitOutAnOutage()
+{
+    SessionFixture f;
+    f.connect();
+    f.upstreamGoesDown();
+    f.upstream.answeredItself = {Method::ListPrompts};
+    f.clientCalls(7);
+    f.clientRequests(8, Method::ListPrompts);
+    QCOMPARE(f.told(), "8:ok");
+    QCOMPARE(f.state(), State::Reconnecting);
 }
 
 void LinkTest::givesUpAfterMaxDisconnectedTimeUntilTheNextCall()

@@ -17,6 +17,11 @@ public:
     void close(std::function<void()> done) override;
     void setPaused(bool isPaused) override { paused = isPaused; }
     bool mayResume() const override { return keepsSessions; }
+    std::optional<Message> ownReplyTo(const Message& request) const override
+    {
+        return answeredItself.contains(request.method()) ? std::optional(Message::reply(request.id(), "{}"_json))
+                                                         : std::nullopt;
+    }
 
     /// The messages that arrived since the last look, as in "initialize initialized call:7".
     QString heard();
@@ -33,6 +38,7 @@ public:
     std::optional<Failure> outage;
     std::map<Method, Failure> failures;
     std::set<Method> stalled{Method::CallTool, Method::Listen, Method::TaskResult};
+    std::set<Method> answeredItself;
     Json tools = R"([{"name":"read","annotations":{"readOnlyHint":true}},{"name":"charge"}])"_json;
     bool keepsSessions = false;
     std::function<void(const Message&)> onArrival;

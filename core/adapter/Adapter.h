@@ -1,0 +1,32 @@
+// An entry's manifest joined with its flags: all that its sessions share.
+#pragma once
+
+#include "adapter/Manifest.h"
+#include "net/HttpClient.h"
+#include "session/Upstream.h"
+#include "settings/Entry.h"
+
+namespace bk {
+
+class Adapter {
+public:
+    /// Connects to nothing yet. Fails for a mistake in the manifest, and for a flag that is missing or does not suit
+    /// it.
+    static Result<std::shared_ptr<Adapter>> load(const Entry& entry);
+
+    /// The adapter must outlive the upstream.
+    std::unique_ptr<Upstream> makeUpstream();
+    const Manifest& manifest() const { return manifest_; }
+    bool isOnThisMachine() const;
+
+private:
+    bool speaksHttp() const { return manifest_.url.scheme().startsWith("http"); }
+    Result<> checkAddress(const Options& options) const;
+
+    Manifest manifest_;
+    Headers headers_;
+    QString caFile_;
+    std::optional<HttpClient> client_;
+};
+
+} // namespace bk

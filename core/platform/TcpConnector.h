@@ -1,0 +1,31 @@
+// Makes one TCP connection without blocking the event loop. Destroying the connector gives the attempt up.
+#pragma once
+
+#include "platform/Stream.h"
+
+#include <functional>
+#include <future>
+
+namespace bk {
+
+class TcpConnector {
+public:
+    struct Error {
+        /// The machine answered, and nobody listens on the port.
+        bool wasRefused = false;
+        QString text;
+    };
+    using Outcome = tl::expected<Descriptor, Error>;
+    /// Runs once, from the event loop. It may destroy the connector.
+    using Handler = std::function<void(Outcome)>;
+
+    /// Tries each of the host's addresses in turn.
+    TcpConnector(const QString& host, quint16 port, Handler handler);
+
+private:
+    std::future<Outcome> outcome_;
+    Descriptor finished_;
+    QSocketNotifier notifier_{QSocketNotifier::Read};
+};
+
+} // namespace bk
