@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds Bridgekeeper from this checkout, then runs, tests or lints it.
+# Builds Bridgekeeper from this checkout, then runs, tests, lints or measures it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -12,10 +12,12 @@ packages=(
 usage() {
     cat <<'END'
 Usage: packaging/dev.sh COMMAND [CMAKE-OPTION...]
+       packaging/dev.sh bench [PART...]
 
   run    Start the tray with a demo server. With no display, show a server restart in the terminal.
   test   Run all tests.
   lint   Check all code with clang-format and clang-tidy.
+  bench  Run the benchmark, or the named parts of bench/parts. It needs Node 20 or later.
 
 Each first installs the Debian or Ubuntu packages that it lacks.
 END
@@ -93,11 +95,22 @@ lint() {
     echo "clang-format and clang-tidy found nothing."
 }
 
+# bench [PART...]
+bench() {
+    node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null ||
+        die "the benchmark needs Node 20 or later on PATH."
+    cmake_options=()
+    install_missing
+    build release build bridgekeeper
+    exec node bench/run.mjs "$@"
+}
+
 cmake_options=("${@:2}")
 case ${1-} in
 run) run ;;
 test) run_tests ;;
 lint) lint ;;
+bench) bench "${@:2}" ;;
 -h | --help) usage ;;
 *)
     usage >&2
