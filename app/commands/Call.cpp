@@ -3,8 +3,6 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Probing.h"
 
-#include <QFile>
-
 #include <cstdio>
 
 namespace bk::cli {
@@ -15,10 +13,11 @@ constexpr qint64 mostRecordsOnAPage = 200;
 
 Result<QByteArray> readStandardInput()
 {
-    QFile input;
-    if (!input.open(stdin, QIODevice::ReadOnly))
-        return fail("cannot read stdin: " + input.errorString());
-    QByteArray text = input.read(maxMessageBytes + 1);
+    // QFile would return with what a pipe holds at the moment.
+    QByteArray text(maxMessageBytes + 1, Qt::Uninitialized);
+    text.truncate(static_cast<qsizetype>(std::fread(text.data(), 1, static_cast<size_t>(text.size()), stdin)));
+    if (std::ferror(stdin) != 0)
+        return fail("stdin cannot be read");
     if (text.size() > maxMessageBytes)
         return fail(QString("it is larger than %1 MiB").arg(maxMessageBytes >> 20));
     return text;

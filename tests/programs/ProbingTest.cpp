@@ -13,6 +13,8 @@ private slots:
     void badJsonIsWrongUsageAndNothingRuns();
     void aToolErrorExitsWithOne();
     void controlCharactersDoNotReachTheTerminal();
+    void allJoinsThePagesOfEveryKindOfEntry();
+    void aLargeResultWithoutAllIsOnePageAndAHint();
     void anEntryThatIsUnknownOrOffIsRefused();
     void aRememberedListDoesNotHideAnOutage();
     void aServerThatCannotStartIsQuoted();
@@ -44,6 +46,19 @@ struct TwoEntries {
     MockServer server;
     World world;
 };
+
+QString longText()
+{
+    QString text;
+    for (int line = 0; line < 8000; ++line)
+        text += QString("%1 déjà vu 🌉\n").arg(line);
+    return text;
+}
+
+QByteArray echoOf(const QString& text)
+{
+    return Json::object({{"text", Json::text(text)}}).bytes();
+}
 
 } // namespace
 
@@ -112,6 +127,29 @@ void ProbingTest::controlCharactersDoNotReachTheTerminal()
     QVERIFY(!json.contains(QChar(0x9b)));
     QCOMPARE(Json::parse(json.toUtf8()).value_or(Json())["content"].elements().at(0)["text"].toText(),
              Json::fromValid(input)["text"].toText());
+}
+
+void ProbingTest::allJoinsThePagesOfEveryKindOfEntry()
+{
+    TwoEntries f;
+    for (const char* entry : {"notes", "docs"}) {
+        for (const QString& text : {longText(), QString("é🌉").repeated(30'000) + '\n'}) {
+            const Outcome outcome = f.callWithInput(entry, echoOf(text), {"--all"});
+            QCOMPARE(outcome.code, 0);
+            QCOMPARE(outcome.out, text);
+        }
+    }
+    QCOMPARE(f.world.read("calls"), "echo\necho\n");
+    QVERIFY(f.callWithInput("docs", echoOf(longText()), {"--all", "--json"}).out.count('\n') > 3);
+}
+
+void ProbingTest::aLargeResultWithoutAllIsOnePageAndAHint()
+{
+    TwoEntries f;
+    const Outcome outcome = f.callWithInput("notes", echoOf(longText()));
+    QCOMPARE(outcome.code, 0);
+    QVERIFY(outcome.out.contains("\n0 déjà vu") && !outcome.out.contains("\n7999 déjà vu"));
+    QVERIFY2(outcome.err.contains("--all"), qPrintable(outcome.err));
 }
 
 void ProbingTest::anEntryThatIsUnknownOrOffIsRefused()
