@@ -83,7 +83,8 @@ Command addCommand()
             .parameters = {{"NAME", "What to call the entry"},
                            {"URL", "The server's address", Parameter::Takes::OptionalValue},
                            {"--manifest",
-                            "A JSON-RPC service's manifest: a file, or the name of one that ships with Bridgekeeper"}},
+                            "A JSON-RPC service's manifest: a file, or the name of one that ships with Bridgekeeper",
+                            Parameter::Takes::OptionalValue}},
             .run = runAdd,
             .options = Kind::Bridge | Kind::Local | Kind::Adapter,
             .takesProgram = true};
