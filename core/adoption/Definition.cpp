@@ -1,0 +1,1 @@
+#include "adoption/Definition.h"

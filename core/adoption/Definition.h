@@ -1,0 +1,23 @@
+// Reads a server's definition, in the shape of any client, as an entry. Nothing here touches a file.
+#pragma once
+
+#include "clients/Client.h"
+#include "protocol/Json.h"
+#include "settings/Entry.h"
+
+namespace bk::adoption {
+
+/// The error says why no entry would behave the same, and quotes no secret. `client` decides which variables the
+/// definition may rely on; it is null for a definition that is in no client's config.
+Result<Entry> entryFrom(const QString& name, const Json& definition, const clients::Client* client = nullptr);
+
+/// The definition without what its entry takes over: the keys that only the client understands.
+Json clientsOwnKeys(const Json& definition);
+
+/// The entry in one line, with every value that may be a secret masked.
+QString describe(const Entry& entry);
+
+/// Whether it is a URL with no fixed Authorization header, for which a client's own sign-in does not carry over.
+bool mayNeedSignIn(const Entry& entry);
+
+} // namespace bk::adoption
