@@ -60,6 +60,11 @@ AddDialog::AddDialog(EntryModel& model, QWidget* parent) : QDialog(parent), mode
     showOptions(false);
 }
 
+AddDialog::AddDialog(EntryModel& model, const QString& name, QWidget* parent) : AddDialog(model, parent)
+{
+    name_->setText(name);
+}
+
 void AddDialog::accept()
 {
     Entry entry = entryForTarget(target_->text());

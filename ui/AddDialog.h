@@ -16,6 +16,8 @@ class AddDialog : public QDialog {
     Q_OBJECT
 public:
     explicit AddDialog(EntryModel& model, QWidget* parent = nullptr);
+    /// Edits the saved entry of this name.
+    AddDialog(EntryModel& model, const QString& name, QWidget* parent = nullptr);
 
     void accept() override;
 

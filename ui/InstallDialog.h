@@ -16,6 +16,11 @@ class InstallDialog : public QDialog {
     Q_OBJECT
 public:
     /// Offers the entries that the model has now, with `name` chosen if it is one of them.
+    InstallDialog(const EntryModel& model, const QString& name, QWidget* parent = nullptr)
+        : InstallDialog(model, clients::clientTable().front(), name, parent)
+    {
+    }
+    /// The same, with a client chosen too.
     InstallDialog(const EntryModel& model, const clients::Client& client, const QString& name,
                   QWidget* parent = nullptr);
 
