@@ -3,7 +3,7 @@
 #pragma once
 
 #include "clients/JsonSyntax.h"
-#include "protocol/Json.h"
+#include "clients/WrittenMember.h"
 
 namespace bk::clients {
 

@@ -1,0 +1,49 @@
+// A config's TOML, edited by replacing ranges of its text, with the interface of JsonText. Each edit is read back, and
+// refused if it changed any value but its own. Nothing here touches a file.
+#pragma once
+
+#include "clients/TomlOutline.h"
+#include "clients/WrittenMember.h"
+
+namespace bk::clients {
+
+class TomlText {
+public:
+    using Path = TomlItem::Path;
+
+    /// Errors name the line, and never quote the text.
+    static Result<TomlText> parse(QByteArray text);
+
+    const QByteArray& text() const { return text_; }
+    /// As JSON; no value when the path leads nowhere.
+    Json value(const Path& path) const;
+    /// The headers and assignments that define the value, as they are written.
+    QByteArray source(const Path& path) const;
+    /// Each member of a table, with the offset of its first mention and its source().
+    std::vector<WrittenMember> membersOf(const Path& path) const;
+
+    /// Sets the value, or adds it in the way that its parent is written. Missing parents are created.
+    Result<TomlText> with(const Path& path, const Json& value) const;
+    /// Replaces what source() returns with exactly this text.
+    Result<TomlText> withSource(const Path& path, const QByteArray& source) const;
+    /// Undoes with() byte for byte.
+    Result<TomlText> without(const Path& path) const;
+
+private:
+    struct Piece;
+
+    std::vector<Piece> piecesOf(const Path& path) const;
+    QByteArray joined(const std::vector<Piece>& pieces) const;
+    QByteArray lineEnd() const;
+    QByteArray section(const Path& path, const Json& table) const;
+    QByteArray added(const Path& path, const Json& value) const;
+    QByteArray withLinesAfter(qsizetype offset, const QByteArray& lines) const;
+    void cut(QByteArray& text, const Piece& piece) const;
+    Result<TomlText> checked(QByteArray edited, const Path& path) const;
+
+    QByteArray text_;
+    Json root_;
+    std::vector<TomlItem> items_;
+};
+
+} // namespace bk::clients
