@@ -45,20 +45,20 @@ void Guard::fromClient(const Message& message)
     toSession_(message);
 }
 
-void Guard::fromSession(const Message& message)
+bool Guard::fromSession(const Message& message)
 {
     auto watched = message.isResponse() && !watched_.empty() ? watched_.extract(idKey(message.id()))
                                                              : decltype(watched_)::node_type();
-    if (!watched)
-        return toClient_(message);
-    const Message& request = watched.mapped().request;
-    switch (request.method()) {
-    case Method::ListTools: return gatherTools(std::move(watched.mapped()), message);
+    std::optional<Message> page;
+    switch (watched ? watched.mapped().request.method() : Method::Other) {
+    case Method::Other: break;
+    case Method::ListTools: gatherTools(std::move(watched.mapped()), message); return false;
     case Method::Initialize: tools_.nameAfter(message.result()["serverInfo"]["name"].toText()); break;
     case Method::Discover: tools_.nameAfter(message.result()["_meta"][revision::serverInfoKey]["name"].toText()); break;
-    default: return toClient_(withinBudget(request, message));
+    default: page = firstPage(watched.mapped().request, message);
     }
-    toClient_(message);
+    toClient_(page ? *page : message);
+    return page.has_value();
 }
 
 /// Returns whether the call ends here.
@@ -119,16 +119,17 @@ void Guard::gatherTools(Watched list, const Message& reply)
     toClient_(reply.withResult(isPaging() ? shown.without("nextCursor") : shown).withId(id));
 }
 
-Message Guard::withinBudget(const Message& request, const Message& reply)
+/// Nothing for a reply that may pass as it is.
+std::optional<Message> Guard::firstPage(const Message& request, const Message& reply)
 {
     if (!isPaging() || reply.json().size() <= config_.budget || (reply.error() && request.method() != Method::CallTool))
-        return reply;
+        return {};
     // An error of that size would fill the model's context as surely as a result.
     const Json result =
         reply.error() ? failureReply(request, QString::fromUtf8(reply.error().bytes())).result() : reply.result();
     const Dissection dissection(result, config_.budget);
     if (!dissection.isPageable() || reply.json().size() - dissection.trimmings().mediaBytes() <= config_.budget)
-        return reply;
+        return {};
     return config_.store->add(dissection, frameFor(request));
 }
 

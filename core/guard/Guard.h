@@ -27,7 +27,8 @@ public:
 
     void configure(GuardConfig config);
     void fromClient(const Message& message);
-    void fromSession(const Message& message);
+    /// Returns whether the client got a page in place of the message.
+    bool fromSession(const Message& message);
 
 private:
     /// A request whose reply may need a change.
@@ -42,7 +43,7 @@ private:
     bool answerCall(const Message& call);
     void cancel(const Message& cancellation);
     void gatherTools(Watched list, const Message& reply);
-    Message withinBudget(const Message& request, const Message& reply);
+    std::optional<Message> firstPage(const Message& request, const Message& reply);
     PageFrame frameFor(const Message& request) const;
 
     GuardConfig config_;

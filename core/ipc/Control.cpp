@@ -11,7 +11,7 @@ namespace bk::control {
 namespace {
 
 constexpr std::array roleNames{"observer", "worker", "client", "supervisor"};
-constexpr std::array verbNames{"reload", "retry", "restart", "poll", "retire", "quit"};
+constexpr std::array verbNames{"reload", "retry", "restart", "follow", "poll", "retire", "quit"};
 
 template <class Enum, size_t Count>
 std::optional<Enum> named(const std::array<const char*, Count>& names, const QJsonValue& name)
@@ -41,6 +41,7 @@ struct Encoder {
         return {{"report", report.toJson()}, {"inFlight", report.hasCallsInFlight}};
     }
     QJsonObject operator()(const Status& status) const { return {{"status", status.toJson()}}; }
+    QJsonObject operator()(const Activity& activity) const { return {{"activity", activity.toJson()}}; }
 };
 
 std::optional<Packet> decode(const QJsonObject& json)
@@ -58,6 +59,8 @@ std::optional<Packet> decode(const QJsonObject& json)
     }
     if (json["status"].isObject())
         return Status::fromJson(json["status"].toObject());
+    if (json["activity"].isObject())
+        return Activity::fromJson(json["activity"].toObject());
     if (json["assignment"].isNull())
         return Assignment();
     if (const auto entry = Entry::fromJson(json["assignment"].toObject()))

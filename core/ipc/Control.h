@@ -2,7 +2,7 @@
 // Processes of different releases meet here, so the protocol only grows and unknown messages are skipped.
 #pragma once
 
-#include "ipc/Status.h"
+#include "ipc/Activity.h"
 #include "protocol/LineStream.h"
 #include "settings/Entry.h"
 
@@ -25,6 +25,8 @@ enum class Verb {
     Reload,
     Retry,
     Restart,
+    /// From an Observer: send this entry's Activity, now and after each change, in place of any other's.
+    Follow,
     /// To a worker: report now.
     Poll,
     /// To a worker: end as soon as no call is in flight.
@@ -48,7 +50,7 @@ struct Assignment {
     std::optional<Entry> entry;
 };
 
-using Packet = std::variant<Hello, Order, Done, Assignment, Report, Status>;
+using Packet = std::variant<Hello, Order, Done, Assignment, Report, Status, Activity>;
 
 /// One end of a control connection. Any signal's receiver may destroy it.
 class Channel : public QObject {

@@ -12,6 +12,8 @@ bool Observer::attach()
     quitting_ = false;
     connect(channel_.get(), &control::Channel::received, this, &Observer::receive);
     connect(channel_.get(), &control::Channel::closed, this, &Observer::detach);
+    if (!activity_.entry.isEmpty())
+        follow(QString(activity_.entry));
     return true;
 }
 
@@ -24,11 +26,22 @@ void Observer::order(const control::Order& order, Completion completion)
         complete(fail("no Supervisor is running; start the tray or `bridgekeeper supervise`"));
 }
 
+void Observer::follow(const QString& entry)
+{
+    activity_ = {.entry = entry};
+    order({control::Verb::Follow, entry});
+}
+
 void Observer::receive(const control::Packet& packet)
 {
     if (const auto* status = std::get_if<Status>(&packet)) {
         status_ = *status;
         emit statusChanged();
+    } else if (const auto* activity = std::get_if<Activity>(&packet)) {
+        if (activity->entry == activity_.entry) {
+            activity_ = *activity;
+            emit activityChanged();
+        }
     } else if (const auto* done = std::get_if<control::Done>(&packet)) {
         complete(done->error.isEmpty() ? Result<>() : fail(done->error));
     } else if (const auto* order = std::get_if<control::Order>(&packet)) {

@@ -20,7 +20,12 @@ public:
     /// `completion` runs once the Supervisor has acted, and at once, with an error, when there is none.
     void order(const control::Order& order, Completion completion = {});
 
+    /// activityChanged() follows, also after a new attach(). An empty name follows nothing.
+    void follow(const QString& entry);
+    const Activity& activity() const { return activity_; }
+
 signals:
+    void activityChanged();
     void statusChanged();
     /// `deliberate` tells a `quit` from a crash or an upgrade.
     void detached(bool deliberate);
@@ -33,6 +38,7 @@ private:
     std::unique_ptr<control::Channel> channel_;
     std::deque<Completion> completions_;
     Status status_;
+    Activity activity_;
     bool quitting_ = false;
 };
 

@@ -11,13 +11,6 @@ namespace {
 constexpr std::array stateNames{"off",        "idle",         "connected",   "starting",
                                 "overloaded", "reconnecting", "needs-login", "failed"};
 
-/// A state that a later release added counts as one that needs attention.
-State stateNamed(const QString& name)
-{
-    const auto* found = std::ranges::find(stateNames, name);
-    return found == stateNames.end() ? State::Failed : static_cast<State>(found - stateNames.begin());
-}
-
 QJsonValue textOrNull(const QString& text)
 {
     return text.isEmpty() ? QJsonValue() : text;
@@ -28,6 +21,12 @@ QJsonValue textOrNull(const QString& text)
 QString nameOf(State state)
 {
     return stateNames.at(static_cast<size_t>(state));
+}
+
+State stateNamed(const QString& name)
+{
+    const auto* found = std::ranges::find(stateNames, name);
+    return found == stateNames.end() ? State::Failed : static_cast<State>(found - stateNames.begin());
 }
 
 void Health::add(const Health& other)
@@ -110,20 +109,24 @@ QJsonObject Status::toJson() const
         json.insert("target", entry.target);
         json.insert("enabled", entry.enabled);
         json.insert("clients", entry.clients);
+        json.insert("lostFrom", QJsonArray::fromStringList(entry.lostFrom));
         list.append(json);
     }
-    const QJsonObject supervisor{{"pid", supervisorPid}, {"settingsError", textOrNull(settingsError)}};
+    const QJsonObject supervisor{
+        {"pid", supervisorPid}, {"settingsError", textOrNull(settingsError)}, {"paused", paused}};
     return {{"supervisor", supervisor}, {"entries", list}};
 }
 
 Status Status::fromJson(const QJsonObject& json)
 {
     Status status{.supervisorPid = json["supervisor"]["pid"].toInteger(),
-                  .settingsError = json["supervisor"]["settingsError"].toString()};
+                  .settingsError = json["supervisor"]["settingsError"].toString(),
+                  .paused = json["supervisor"]["paused"].toBool()};
     for (const auto& item : json["entries"].toArray()) {
         const QJsonObject entry = item.toObject();
         status.entries.push_back({Report::fromJson(entry), entry["name"].toString(), entry["target"].toString(),
-                                  entry["enabled"].toBool(), entry["clients"].toInt()});
+                                  entry["enabled"].toBool(), entry["clients"].toInt(),
+                                  entry["lostFrom"].toVariant().toStringList()});
     }
     return status;
 }

@@ -15,6 +15,8 @@ enum class State { Off, Idle, Connected, Starting, Overloaded, Reconnecting, Nee
 
 /// The name in `status --json`.
 QString nameOf(State state);
+/// A state that a later release added counts as one that needs attention.
+State stateNamed(const QString& name);
 
 /// The condition of one session, or the sum of several.
 struct Health {
@@ -55,6 +57,8 @@ struct EntryStatus : Report {
     QString target;
     bool enabled = true;
     int clients = 0;
+    /// The ids of the clients whose config had this entry and has lost it.
+    QStringList lostFrom;
 
     /// As in "reconnecting, retry in 12 s (attempt 3), 4 buffered".
     QString summary(Instant now) const;
@@ -66,6 +70,8 @@ struct Status {
     qint64 supervisorPid = 0;
     /// Why the settings file cannot be read, while the last good settings stay in force.
     QString settingsError;
+    /// Every entry is off, whatever its own switch says.
+    bool paused = false;
     std::vector<EntryStatus> entries;
 
     State worstState() const;

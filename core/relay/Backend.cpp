@@ -67,6 +67,7 @@ Backend::Backend(const Entry& entry, const QByteArray& context, UpstreamMaker ma
 {
     entry.hideSecrets();
     config.session.catalogue = &catalogue_;
+    config.records = !entry.name.isEmpty();
 }
 
 void Backend::launch(const Entry& entry)
@@ -101,6 +102,7 @@ std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
     session.maxDisconnectedTime = session.requestTimeout = session.stepTimeout = 0ms;
     session.serverHoldsState = false;
     backend->config.guard = {};
+    backend->config.records = false;
     return backend;
 }
 

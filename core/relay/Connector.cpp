@@ -31,7 +31,7 @@ Connector::Connector(const Entry& entry)
       seekTimer_([this] { seekSupervisor(); }), soughtSince_(systemClock().now())
 {
     relay_.session().setEnabled(entry.enabled);
-    connect(&relay_, &Relay::healthUpdated, &reporter_, &Reporter::reportSoon);
+    reporter_.follow(relay_);
     connect(&relay_, &Relay::requestArrived, this, &Connector::onRequest);
     connect(&reporter_, &Reporter::assigned, this, &Connector::follow);
     connect(&reporter_, &Reporter::ordered, this, &Connector::obey);
@@ -96,7 +96,7 @@ void Connector::onRequest()
     // Nobody could tell us of changes since the Supervisor quit.
     if (const auto settings = loadSettings()) {
         const Entry* entry = settings->find(entry_.name);
-        follow(entry != nullptr ? std::optional(*entry) : std::nullopt);
+        follow(entry != nullptr ? std::optional(settings->inForce(*entry)) : std::nullopt);
     }
     wantsSupervisor_ = true;
     soughtSince_ = systemClock().now();

@@ -15,8 +15,8 @@ Relay::Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Brea
       guard_(
           config.guard, [this](const Message& message) { toSession(message); },
           [this](const Message& message) { intake_.toClient(message); }),
-      session_(*this, systemClock(), upstream, breaker, config.session), timer_([this] { session_.tick(); }),
-      flushTimer_([this] { finishOnceFlushed(); })
+      records_(config.records), session_(*this, systemClock(), upstream, breaker, config.session),
+      timer_([this] { session_.tick(); }), flushTimer_([this] { finishOnceFlushed(); })
 {
     connect(&SystemEvents::instance(), &SystemEvents::woke, this, [this] { session_.networkChanged(); });
     connect(&SystemEvents::instance(), &SystemEvents::networkChanged, this, &Relay::reconnectNow);
@@ -37,6 +37,7 @@ void Relay::restart(Upstream& upstream, const RelayConfig& config)
 {
     server_ = config.session.server;
     guard_.configure(config.guard);
+    records_ = config.records;
     session_.restart(upstream, config.session);
 }
 
@@ -68,12 +69,16 @@ void Relay::toSession(const Message& message)
 {
     if (message.isRequest() && message.method() != Method::Ping)
         emit requestArrived();
+    if (records_)
+        recorder_.toSession(message);
     session_.fromClient(message, std::exchange(waited_, 0ms));
 }
 
 void Relay::toClient(const Message& message)
 {
-    guard_.fromSession(message);
+    const bool wasPaged = guard_.fromSession(message);
+    if (records_)
+        recorder_.fromSession(message, wasPaged);
 }
 
 void Relay::wakeAt(Instant time)

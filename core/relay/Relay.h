@@ -4,6 +4,7 @@
 #include "guard/Guard.h"
 #include "platform/Timer.h"
 #include "protocol/LineStream.h"
+#include "relay/Recorder.h"
 #include "session/Intake.h"
 #include "session/Session.h"
 
@@ -12,6 +13,8 @@ namespace bk {
 struct RelayConfig {
     SessionConfig session;
     GuardConfig guard;
+    /// False where nobody would read the record, or a worker keeps it.
+    bool records = false;
 };
 
 /// Destroy it from the event loop, not from within one of its signals.
@@ -25,6 +28,7 @@ public:
     Relay(Peer peer, std::unique_ptr<Stream> client, Upstream& upstream, Breaker& breaker, const RelayConfig& config);
 
     Session& session() { return session_; }
+    Activity takeActivity() { return recorder_.take(); }
     /// Moves to this upstream once the calls in flight have finished.
     void restart(Upstream& upstream, const RelayConfig& config);
     /// Skips the wait of a session that is reconnecting, and leaves any other alone.
@@ -38,6 +42,8 @@ signals:
     /// Before the request is passed on.
     void requestArrived();
     void healthUpdated();
+    /// Once, until takeActivity() is called.
+    void activityRecorded();
     /// The upstream is closed and the client has all its output.
     void finished(bool isClean);
 
@@ -57,6 +63,8 @@ private:
     std::unique_ptr<LineStream> client_;
     Intake intake_;
     Guard guard_;
+    Recorder recorder_{[this] { emit activityRecorded(); }};
+    bool records_;
     Session session_;
     Timer timer_;
     Timer flushTimer_;

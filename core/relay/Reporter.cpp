@@ -32,6 +32,18 @@ void Reporter::reportSoon()
     timer_.ensureStartedIn(10ms);
 }
 
+void Reporter::follow(Relay& relay)
+{
+    const auto send = [this, &relay] {
+        if (const Activity news = relay.takeActivity();
+            channel_ && news != Activity() && !channel_->stream().isCongested())
+            channel_->send(news);
+    };
+    connect(&relay, &Relay::healthUpdated, this, &Reporter::reportSoon);
+    connect(&relay, &Relay::activityRecorded, this, [&relay, send] { QTimer::singleShot(500ms, &relay, send); });
+    connect(&relay, &Relay::finished, this, send);
+}
+
 void Reporter::receive(const control::Packet& packet)
 {
     if (const auto* assignment = std::get_if<control::Assignment>(&packet)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ipc/Control.h"
-#include "platform/Timer.h"
+#include "relay/Relay.h"
 
 namespace bk {
 
@@ -17,6 +17,8 @@ public:
     bool isAttached() const { return channel_ != nullptr; }
     /// Sends one report for a burst of changes.
     void reportSoon();
+    /// Sends the relay's activity from now on, a few times a second at most.
+    void follow(Relay& relay);
 
 signals:
     void assigned(const std::optional<bk::Entry>& entry);

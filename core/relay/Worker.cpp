@@ -108,7 +108,7 @@ Relay& Worker::addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream)
     Relay* relay = pipeline.relay.get();
     if (backend_->launcher)
         connect(backend_->launcher.get(), &Launcher::mayBeListening, relay, &Relay::reconnectNow);
-    connect(relay, &Relay::healthUpdated, &reporter_, &Reporter::reportSoon);
+    reporter_.follow(*relay);
     connect(
         relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
     return *relay;

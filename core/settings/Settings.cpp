@@ -18,7 +18,8 @@ Result<Settings> readEntries(QJsonObject json)
     const QJsonValue entries = json.take("entries");
     if (!entries.isArray())
         return fail(R"(it has no "entries" list)");
-    Settings settings{.unknownFields = json};
+    const bool paused = json.take("paused").toBool();
+    Settings settings{.paused = paused, .unknownFields = json};
     QSet<QString> names;
     for (const auto& item : entries.toArray()) {
         auto entry = Entry::fromJson(item.toObject());
@@ -65,6 +66,8 @@ QByteArray serialised(const Settings& settings)
     QJsonObject json = settings.unknownFields;
     json.insert("version", Settings::formatVersion);
     json.insert("entries", entries);
+    if (settings.paused)
+        json.insert("paused", true);
     return QJsonDocument(json).toJson();
 }
 
@@ -92,6 +95,12 @@ Result<Entry> Settings::require(const QString& name) const
     return fail(QString("there is no entry named '%1'; %2create it with `bridgekeeper add`").arg(name, known));
 }
 
+Entry Settings::inForce(Entry entry) const
+{
+    entry.enabled = entry.enabled && !paused;
+    return entry;
+}
+
 Result<> Settings::add(const Entry& entry)
 {
     if (find(entry.name) != nullptr) {
@@ -111,7 +120,9 @@ Result<Settings> loadSettings()
 
 Result<Entry> loadEntry(const QString& name)
 {
-    return loadSettings().and_then([&name](const Settings& settings) { return settings.require(name); });
+    return loadSettings().and_then([&name](const Settings& settings) {
+        return settings.require(name).map([&settings](const Entry& entry) { return settings.inForce(entry); });
+    });
 }
 
 Result<> updateSettings(const std::function<Result<>(Settings&)>& change)

@@ -12,6 +12,8 @@ struct Settings {
     static constexpr int formatVersion = 1;
 
     std::vector<Entry> entries;
+    /// Switches every entry off, and keeps each one's own switch for later.
+    bool paused = false;
     /// Top-level fields that this release does not know, kept so that saving loses nothing.
     QJsonObject unknownFields;
 
@@ -20,13 +22,15 @@ struct Settings {
     const Entry* find(const QString& name) const;
     /// The error lists the names that exist.
     Result<Entry> require(const QString& name) const;
+    /// The entry as it is to run: off while everything is paused.
+    Entry inForce(Entry entry) const;
     /// Refuses an entry that is not valid, or whose name is taken.
     Result<> add(const Entry& entry);
 };
 
 /// A missing or empty file holds no entries. One that is damaged, or from a newer release, is an error.
 Result<Settings> loadSettings();
-/// Loads one entry.
+/// Loads one entry, as it is to run.
 Result<Entry> loadEntry(const QString& name);
 
 /// Loads, changes and saves under the lock. Nothing is written unless both the load and `change` succeed.

@@ -97,10 +97,16 @@ void Supervisor::receive(Peer& peer, const control::Packet& packet)
         peer.hello = *hello;
         greet(peer);
     } else if (const auto* order = std::get_if<control::Order>(&packet); order != nullptr && peer.is(Role::Observer)) {
-        const Result<> result = obey(*order);
+        if (order->verb == Verb::Follow) {
+            peer.followed = order->entry;
+            record(order->entry, {});
+        }
+        const Result<> result = order->verb == Verb::Follow ? Result<>() : obey(*order);
         // The status first, so that whoever gave the order already sees its effect.
         peer.channel->send(peer.published = status());
         peer.channel->send(control::Done{result ? QString() : result.error()});
+    } else if (const auto* news = std::get_if<Activity>(&packet); news != nullptr && peer.hello) {
+        record(peer.hello->entry, *news);
     } else if (const auto* report = std::get_if<Report>(&packet); report != nullptr && peer.hello) {
         // A worker's first report means that it listens, so its clients need not wait out their backoff.
         if (!std::exchange(peer.report, *report) && peer.is(Role::Worker))
@@ -118,7 +124,7 @@ void Supervisor::greet(Peer& peer)
     if (settings_.find(name) == nullptr)
         reload();
     if (const Entry* entry = settings_.find(name))
-        peer.channel->send(control::Assignment{*entry});
+        peer.channel->send(control::Assignment{settings_.inForce(*entry)});
     else if (hasSettings_)
         peer.channel->send(control::Assignment());
     if (peer.is(Role::Worker) && phase_ == Phase::Upgrading)
@@ -138,6 +144,8 @@ Result<> Supervisor::obey(const control::Order& order)
     const auto entry = settings_.require(order.entry);
     if (!entry)
         return fail(entry.error());
+    if (settings_.paused)
+        return fail("everything is paused; go on with `bridgekeeper resume`");
     if (!entry->enabled)
         return fail(QString("'%1' is switched off; switch it on with `bridgekeeper enable`").arg(entry->name));
     const auto worker = workers_.find(entry->name);
@@ -176,13 +184,16 @@ void Supervisor::reload()
     hasSettings_ = true;
     const Settings before = std::exchange(settings_, std::move(*loaded));
     for (const Entry& old : before.entries) {
-        if (settings_.find(old.name) == nullptr)
+        if (settings_.find(old.name) == nullptr) {
             tell(Role::Client, old.name, control::Assignment());
+            activities_.erase(old.name);
+        }
     }
     for (const Entry& entry : settings_.entries) {
-        if (const Entry* old = before.find(entry.name); old != nullptr && *old == entry)
+        if (const Entry* old = before.find(entry.name);
+            old != nullptr && before.inForce(*old) == settings_.inForce(entry))
             continue;
-        tell(Role::Client, entry.name, control::Assignment{entry});
+        tell(Role::Client, entry.name, control::Assignment{settings_.inForce(entry)});
         if (!entry.hasWorker())
             continue;
         auto& worker = workers_[entry.name];
@@ -200,7 +211,8 @@ void Supervisor::reconcile()
     if (phase_ != Phase::Upgrading) {
         for (const auto& [name, worker] : workers_) {
             const Entry* entry = settings_.find(name);
-            worker->setWanted(phase_ == Phase::Running && entry != nullptr && entry->enabled && entry->hasWorker());
+            worker->setWanted(phase_ == Phase::Running && !settings_.paused && entry != nullptr && entry->enabled
+                              && entry->hasWorker());
         }
     }
     QMetaObject::invokeMethod(this, &Supervisor::onWorkerChanged, Qt::QueuedConnection);
@@ -254,7 +266,9 @@ Status Supervisor::status() const
         if (peer.is(Role::Worker) || peer.is(Role::Client))
             peersByEntry.emplace(peer.hello->entry, &peer);
     }
-    Status status{.supervisorPid = QCoreApplication::applicationPid(), .settingsError = settingsError_};
+    Status status{.supervisorPid = QCoreApplication::applicationPid(),
+                  .settingsError = settingsError_,
+                  .paused = settings_.paused};
     for (const Entry& entry : settings_.entries) {
         const WorkerProcess* worker = entry.hasWorker() ? workers_.at(entry.name).get() : nullptr;
         EntryStatus sum{worker != nullptr ? worker->report() : Report(), entry.name, entry.target(), entry.enabled};
@@ -274,24 +288,40 @@ Status Supervisor::status() const
             }
         }
         sum.health.add(clients);
-        if (!entry.enabled)
+        if (!entry.enabled || settings_.paused)
             sum.health = {.state = State::Off, .dropped = sum.health.dropped};
         status.entries.push_back(std::move(sum));
     }
     return status;
 }
 
+void Supervisor::record(const QString& entry, Activity news)
+{
+    if (settings_.find(entry) == nullptr)
+        return;
+    activities_.try_emplace(entry, Activity{entry}).first->second.add(std::move(news));
+    for (Peer& peer : peers_)
+        peer.isActivityOwed = peer.isActivityOwed || peer.followed == entry;
+    publishSoon();
+}
+
 void Supervisor::publish()
 {
-    std::optional<Status> current;
+    const Status current = status();
+    for (const EntryStatus& entry : current.entries) {
+        const auto known = activities_.find(entry.name);
+        if (known == activities_.end() || known->second.timeline.empty()
+            || known->second.timeline.back().state != entry.health.state)
+            record(entry.name, {.timeline = {{wallTimeNow(), entry.health.state, entry.health.lastError}}});
+    }
     for (Peer& peer : peers_) {
-        // An observer that does not read gets the latest status once it does, and none in between.
+        // An observer that does not read gets the latest once it does, and nothing in between.
         if (!peer.is(Role::Observer) || peer.channel->stream().isCongested())
             continue;
-        if (!current)
-            current = status();
-        if (peer.published != *current)
-            peer.channel->send(peer.published = *current);
+        if (peer.published != current)
+            peer.channel->send(peer.published = current);
+        if (std::exchange(peer.isActivityOwed, false) && activities_.contains(peer.followed))
+            peer.channel->send(activities_.at(peer.followed));
     }
 }
 

@@ -39,6 +39,9 @@ private:
         std::optional<Report> report;
         /// What an observer was last sent.
         Status published;
+        /// The entry whose activity it follows, and whether it has yet to hear of a change.
+        QString followed;
+        bool isActivityOwed = false;
 
         bool is(control::Role role) const { return hello && hello->role == role; }
     };
@@ -56,6 +59,7 @@ private:
     void upgradeIfIdle();
 
     Status status() const;
+    void record(const QString& entry, Activity news);
     void publish();
     void publishSoon();
 
@@ -67,6 +71,7 @@ private:
     QString settingsError_;
     std::map<QString, std::unique_ptr<WorkerProcess>> workers_;
     std::list<Peer> peers_;
+    std::map<QString, Activity> activities_;
     std::unique_ptr<LocalListener> listener_;
     ChangeWatcher changes_;
     Timer publishTimer_;
