@@ -1,4 +1,4 @@
-// Reads a server's definition, in the shape of any client, as an entry. Nothing here touches a file.
+// Reads a server's definition, in the shape of any client, as an entry.
 #pragma once
 
 #include "clients/Client.h"
@@ -13,6 +13,9 @@ Result<Entry> entryFrom(const QString& name, const Json& definition, const clien
 
 /// The definition without what its entry takes over: the keys that only the client understands.
 Json clientsOwnKeys(const Json& definition);
+
+/// Whether they differ in nothing but their names and the order of their variables and headers.
+bool isSameServer(Entry left, Entry right);
 
 /// The entry in one line, with every value that may be a secret masked.
 QString describe(const Entry& entry);

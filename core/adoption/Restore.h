@@ -36,7 +36,8 @@ struct Restoration {
     QStringList errors;
 };
 
-/// Gives the clients from which this entry was imported their own definitions back. Call it before removing an entry.
+/// Gives the clients from which this entry was imported their own definitions back. Call it before removing an entry,
+/// and remove the entry only when there are no errors.
 Restoration restoreImportsOf(const QString& entry);
 
 /// Gives every client plain servers in place of our entries, switches autostart off and forgets sign-ins.

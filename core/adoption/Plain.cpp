@@ -1,0 +1,104 @@
+#include "adoption/Plain.h"
+
+#include "adoption/Definition.h"
+#include "adoption/Dialect.h"
+#include "adoption/McpRemote.h"
+#include "platform/Paths.h"
+
+#include <QUrl>
+
+namespace bk::adoption {
+namespace {
+
+Json plainProgram(const Entry& entry, const Dialect& dialect)
+{
+    const QString& folder = entry.options.folder;
+    QStringList command = entry.command;
+    if (!folder.isEmpty() && !dialect.honoursFolder)
+        command = QStringList{"sh", "-c", R"(cd "$0" && exec "$@")", folder} + command;
+    std::vector<Json> arguments;
+    std::ranges::transform(command.sliced(1), std::back_inserter(arguments), Json::text);
+    std::vector<Json::Member> variables;
+    for (const QString& assignment : entry.options.environment)
+        variables.push_back({assignment.section('=', 0, 0).toStdString(), Json::text(assignment.section('=', 1))});
+    return Json::object({{"command", Json::text(command.first())},
+                         {"args", Json::array(arguments)},
+                         {"env", variables.empty() ? Json() : Json::object(variables)},
+                         {"cwd", !folder.isEmpty() && dialect.honoursFolder ? Json::text(folder) : Json()}});
+}
+
+Json plainRemote(const Entry& entry, const Headers& headers, const Dialect& dialect)
+{
+    // A client must be told the transport that a bridge finds out, and servers of the older one share this path.
+    const Transport transport = entry.options.transport;
+    const bool isSse =
+        transport == Transport::Sse || (transport == Transport::Auto && QUrl(entry.url).path().endsWith("/sse"));
+    const char* type = isSse ? dialect.sseType : dialect.httpType;
+    if (dialect.urlKey == nullptr || type == nullptr || !entry.options.caFile.isEmpty())
+        return plainProgram(mcpRemoteFor(entry, headers), dialect);
+
+    std::vector<Json::Member> fields;
+    for (const Header& header : headers)
+        fields.push_back({header.name.toStdString(), Json::string(header.value.toStdString())});
+    return Json::object({{"type", *type != 0 ? Json::string(type) : Json()},
+                         {dialect.urlKey, Json::text(entry.url)},
+                         {dialect.headersKey, fields.empty() ? Json() : Json::object(fields)}});
+}
+
+Json withKeysOf(const Json& launch, Json definition, const clients::Client& client)
+{
+    Json kept = clientsOwnKeys(launch);
+    if (definition["command"]) {
+        if (client.namesType)
+            kept = kept.with("type", Json::string("stdio"));
+        for (const auto& [name, value] : addedVariables(launch)) {
+            if (!definition["env"][name])
+                definition = definition.with("env", definition["env"].with(name, value));
+        }
+    } else {
+        // Codex refuses a URL beside a program's keys.
+        kept = kept.without("cwd").without("env_vars").without("envFile");
+    }
+    for (const auto& [key, value] : kept.members()) {
+        if (!definition[key])
+            definition = definition.with(key, value);
+    }
+    return definition;
+}
+
+QStringList differencesOf(const Entry& entry, const Json& definition, const clients::Client& client)
+{
+    const Options& options = entry.options;
+    QStringList differences;
+    if (!entry.enabled)
+        differences += "was switched off in Bridgekeeper, and is on again";
+    if (!options.launch.isEmpty())
+        differences += "needs its program started by hand, since no client has --launch";
+    if (!options.ignoredTools.isEmpty() && (entry.kind() == Kind::Local || !definition["command"]))
+        differences += "shows the tools that --ignore-tool hid";
+    const QString literal = (entry.command + options.environment).join('\n');
+    if (const QString variable = variableIn(literal, &client); !variable.isEmpty())
+        differences += QString("holds %1 as plain text, which %2 may expand").arg(variable, client.name);
+    return differences;
+}
+
+} // namespace
+
+Json::Members addedVariables(const Json& launch)
+{
+    return launch["env"].without(paths::homeVariable).members();
+}
+
+Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const Json& launch)
+{
+    if (entry.kind() == Kind::Adapter)
+        return fail("it is an adapter, which only Bridgekeeper can run");
+    return resolveHeaders(entry.options).map([&](const Headers& headers) {
+        const Dialect dialect = dialectOf(&client);
+        const Json definition =
+            entry.kind() == Kind::Local ? plainProgram(entry, dialect) : plainRemote(entry, headers, dialect);
+        return Plain{withKeysOf(launch, definition, client), differencesOf(entry, definition, client)};
+    });
+}
+
+} // namespace bk::adoption

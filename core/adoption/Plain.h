@@ -1,0 +1,24 @@
+// Writes an entry as a definition that a client can use without Bridgekeeper.
+#pragma once
+
+#include "clients/Client.h"
+#include "protocol/Json.h"
+#include "settings/Entry.h"
+
+namespace bk::adoption {
+
+struct Plain {
+    /// It holds the entry's secrets.
+    Json definition;
+    /// How it differs from the entry, each as the rest of a sentence that starts with the server's name.
+    QStringList differences;
+};
+
+/// `launch` is the definition that it will replace, whose keys and variables stay. The error says why no client can do
+/// by itself what the entry does.
+Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const Json& launch = {});
+
+/// The variables that the user has given a definition of ours.
+Json::Members addedVariables(const Json& launch);
+
+} // namespace bk::adoption
