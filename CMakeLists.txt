@@ -19,6 +19,7 @@ find_package(CURL 7.88 REQUIRED)
 find_package(simdjson 3 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(tl-expected REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
 find_package(valijson REQUIRED)
 
 include(cmake/Targets.cmake)

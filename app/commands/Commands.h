@@ -21,6 +21,7 @@ Command retryCommand();
 Command installCommand();
 Command uninstallCommand();
 Command configCommand();
+Command repairCommand();
 Command statusCommand();
 Command logsCommand();
 Command toolsCommand();

@@ -9,7 +9,8 @@ namespace {
 
 using clients::Client;
 
-constexpr Parameter clientFlag{"--client", "The client's id, such as claude-desktop"};
+constexpr Parameter clientFlag{"--client",
+                               "claude-desktop, claude-code, cursor, vscode, windsurf, zed, gemini, codex or cline"};
 
 /// Runs an action that returns the text to print.
 template <Result<QString> (*Action)(const Client&, const QString&)>
@@ -49,7 +50,7 @@ Result<QString> uninstallEntry(const Client& client, const QString& name)
 
 Result<QString> entryConfig(const Client& client, const QString& name)
 {
-    return loadEntry(name).map([&](const Entry&) { return clients::configText(client, name); });
+    return loadEntry(name).and_then([&](const Entry&) { return clients::configText(client, name); });
 }
 
 } // namespace

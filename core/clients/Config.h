@@ -37,7 +37,7 @@ public:
     /// servers in another way; with() still works then.
     Result<Config> withSource(const QString& name, const QByteArray& source) const;
     /// Sets one field of a server, or removes it for no value, and leaves the others as they are written.
-    Result<Config> withField(const QString& name, JsonText::Path field, const Json& value) const;
+    Result<Config> withField(const QString& name, const JsonText::Path& field, const Json& value) const;
     Result<Config> without(const QString& name) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "clients/ConfigFile.h"
 
+#include "clients/FolderLock.h"
 #include "platform/Files.h"
 #include "platform/Paths.h"
 
@@ -21,6 +22,13 @@ Result<> backUp(const Client& client, const QByteArray& bytes)
         for (const QString& name : folder.entryList(QDir::Files, QDir::Name | QDir::Reversed).mid(backupsKept))
             folder.remove(name);
     });
+}
+
+Result<bool> replaceConfig(const Client& client, const FileContent& before, const FileContent& after)
+{
+    const QString path = client.configFile();
+    const auto lock = client.locksConfig ? FolderLock::acquire(path + ".lock") : nullptr;
+    return lock ? replaceUserFile(path, before, after) : fail(lock.error());
 }
 
 } // namespace
@@ -50,7 +58,7 @@ Result<> editConfig(const Client& client, const std::function<Result<Rewrite>(co
         if (after == *before)
             return {};
         const auto replaced = (*before ? backUp(client, before->value_or(QByteArray())) : Result<>()).and_then([&] {
-            return replaceUserFile(path, *before, after);
+            return replaceConfig(client, *before, after);
         });
         if (!replaced)
             return fail(replaced.error());

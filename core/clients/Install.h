@@ -1,5 +1,5 @@
 // Puts an entry into a client's config and takes it out again, leaving every other byte as it was.
-// `name` is the entry's name, which is also its key in the config; callers check that the entry exists.
+// `name` is the entry's name, and the key that an install gives it; callers check that the entry exists.
 #pragma once
 
 #include "clients/Client.h"
@@ -22,13 +22,14 @@ struct Change {
 };
 
 /// A whole config that holds just this entry, for pasting by hand.
-QString configText(const Client& client, const QString& name);
+Result<QString> configText(const Client& client, const QString& name);
 
 /// What install() would do, or the error that it would give for the file's content. Writes nothing.
 Result<Change> planInstall(const Client& client, const QString& name);
 /// Adds the entry, or brings ours up to date. A server of the same name that is not ours is an error.
 Result<Change> install(const Client& client, const QString& name);
 /// Returns whether the config held our entry. A server of the same name that is not ours stays.
+/// An entry that the config had lost is forgotten.
 Result<bool> uninstall(const Client& client, const QString& name);
 
 /// The clients whose config launches this entry, and not its namesake under another BRIDGEKEEPER_HOME.

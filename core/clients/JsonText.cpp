@@ -1,43 +1,21 @@
 #include "clients/JsonText.h"
 
+#include "clients/Scanning.h"
+
 #include <algorithm>
+#include <map>
 
 namespace bk::clients {
 namespace {
 
-constexpr std::string_view blanks = " \t";
 constexpr std::string_view lineEnds = "\r\n";
 constexpr std::string_view anySpace = " \t\r\n";
-
-bool isAt(const QByteArray& text, qsizetype at, std::string_view characters)
-{
-    return at >= 0 && at < text.size() && characters.find(text[at]) != std::string_view::npos;
-}
-
-qsizetype skipForward(const QByteArray& text, qsizetype at, std::string_view characters)
-{
-    while (isAt(text, at, characters))
-        ++at;
-    return at;
-}
-
-qsizetype skipBack(const QByteArray& text, qsizetype at, std::string_view characters)
-{
-    while (isAt(text, at - 1, characters))
-        --at;
-    return at;
-}
 
 /// Where the line ends, when only blanks are left on it.
 std::optional<qsizetype> blankLineEnd(const QByteArray& text, qsizetype at)
 {
     at = skipForward(text, at, blanks);
     return isAt(text, at, lineEnds) ? std::optional(at) : std::nullopt;
-}
-
-QByteArray lineEndOf(const QByteArray& text)
-{
-    return isAt(text, text.indexOf('\n') - 1, "\r") ? "\r\n" : "\n";
 }
 
 template <class Spans>
@@ -125,6 +103,22 @@ QByteArray JsonText::source(const Path& path) const
 {
     const Json found = value(path);
     return found ? text_.sliced(offsetOf(found), found.size()) : QByteArray();
+}
+
+std::vector<WrittenMember> JsonText::membersOf(const Path& path) const
+{
+    const Json object = value(path);
+    const std::vector<Span> spans = object.isObject() ? spansIn(object) : std::vector<Span>();
+    std::map<std::string_view, const Span*> last;
+    for (const Span& span : spans)
+        last[span.key] = &span;
+    std::vector<WrittenMember> members;
+    for (const Span& span : spans) {
+        if (last[span.key] == &span)
+            members.push_back(
+                {span.key, span.value, text_.sliced(offsetOf(span.value), span.value.size()), span.begin});
+    }
+    return members;
 }
 
 Result<JsonText> JsonText::with(const Path& path, const Json& value) const

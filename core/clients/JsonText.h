@@ -20,6 +20,8 @@ public:
     Json value(const Path& path) const;
     /// The value as it is written, comments included.
     QByteArray source(const Path& path) const;
+    /// In the order of the text.
+    std::vector<WrittenMember> membersOf(const Path& path) const;
 
     /// Sets the member, or adds it after the last one, laid out like its neighbours. Missing parents are created.
     Result<JsonText> with(const Path& path, const Json& value) const;

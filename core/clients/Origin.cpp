@@ -1,5 +1,6 @@
 #include "clients/Origin.h"
 
+#include "clients/JsonText.h"
 #include "platform/Files.h"
 #include "platform/Paths.h"
 
@@ -43,33 +44,51 @@ bool sameButForSpace(const QByteArray& left, const QByteArray& right)
     return left.simplified().replace(" ", "") == right.simplified().replace(" ", "");
 }
 
+Result<FileContent> restoreJson(const Client& client, const Origin& origin, const JsonText& config)
+{
+    const JsonText::Path servers{client.serversKey};
+    if (!sameButForSpace(config.source(servers), origin.servers.value_or("{}")))
+        return config.text();
+    const auto restored = origin.servers ? config.withSource(servers, *origin.servers) : config.without(servers);
+    if (!restored)
+        return fail(restored.error());
+    if (origin.file) {
+        const auto original = JsonText::parse(*origin.file, client.syntax);
+        if (original && sameButForSpace(original->text(), restored->text()))
+            return origin.fileExisted ? origin.file : std::nullopt;
+    }
+    return restored->text();
+}
+
 } // namespace
 
-Result<> recordOrigin(const Client& client, const FileContent& content, const JsonText& config)
+Result<> recordOrigin(const Client& client, const FileContent& content)
 {
     QJsonObject record{{"fileExisted", content.has_value()}};
-    if (config.value({}).members().empty())
-        record.insert("file", QString::fromLatin1(content.value_or(QByteArray()).toBase64()));
-    else if (config.value({client.serversKey}))
-        record.insert("servers", QString::fromLatin1(config.source({client.serversKey}).toBase64()));
+    const QByteArray text = content.value_or(QByteArray());
+    // TOML needs no parent for a server, so nothing but the file is created for it.
+    if (client.syntax != Syntax::Toml) {
+        const auto config = JsonText::parse(text, client.syntax);
+        if (!config)
+            return fail(config.error());
+        if (config->value({}).members().empty())
+            record.insert("file", QString::fromLatin1(text.toBase64()));
+        else if (config->value({client.serversKey}))
+            record.insert("servers", QString::fromLatin1(config->source({client.serversKey}).toBase64()));
+    }
     return writePrivateFile(originFile(client), QJsonDocument(record).toJson());
 }
 
-Result<FileContent> restoreOrigin(const Client& client, const JsonText& config)
+Result<FileContent> restoreOrigin(const Client& client, const QByteArray& text)
 {
-    const JsonText::Path servers{client.serversKey};
     const auto origin = loadOrigin(client);
-    if (!origin || !sameButForSpace(config.source(servers), origin->servers.value_or("{}")))
-        return config.text();
-    const auto restored = origin->servers ? config.withSource(servers, *origin->servers) : config.without(servers);
-    if (!restored)
-        return fail(restored.error());
-    if (origin->file) {
-        const auto original = JsonText::parse(*origin->file, client.syntax);
-        if (original && sameButForSpace(original->text(), restored->text()))
-            return origin->fileExisted ? origin->file : std::nullopt;
-    }
-    return restored->text();
+    if (!origin)
+        return text;
+    if (client.syntax == Syntax::Toml)
+        return text.isEmpty() && !origin->fileExisted ? FileContent() : text;
+    return JsonText::parse(text, client.syntax).and_then([&](const JsonText& config) {
+        return restoreJson(client, *origin, config);
+    });
 }
 
 } // namespace bk::clients

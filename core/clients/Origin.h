@@ -2,15 +2,15 @@
 // The config cannot tell: a missing file, a blank one, `{}` and an empty list of servers all end up the same.
 #pragma once
 
-#include "clients/JsonText.h"
+#include "clients/Client.h"
 #include "platform/UserFile.h"
 
 namespace bk::clients {
 
-/// Call before adding a server to a config that has none. `config` is `content`, parsed.
-Result<> recordOrigin(const Client& client, const FileContent& content, const JsonText& config);
+/// Call before adding a server to a config that has none.
+Result<> recordOrigin(const Client& client, const FileContent& content);
 
-/// Takes out what install had to create, as far as it is still empty. `config` has just lost its last server.
-Result<FileContent> restoreOrigin(const Client& client, const JsonText& config);
+/// Takes out what install had to create, as far as it is still empty. `text` has just lost its last server.
+Result<FileContent> restoreOrigin(const Client& client, const QByteArray& text);
 
 } // namespace bk::clients

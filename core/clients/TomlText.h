@@ -5,6 +5,8 @@
 #include "clients/TomlOutline.h"
 #include "clients/WrittenMember.h"
 
+#include <map>
+
 namespace bk::clients {
 
 class TomlText {
@@ -17,28 +19,24 @@ public:
     const QByteArray& text() const { return text_; }
     /// As JSON; no value when the path leads nowhere.
     Json value(const Path& path) const;
-    /// The headers and assignments that define the value, as they are written.
-    QByteArray source(const Path& path) const;
-    /// Each member of a table, with the offset of its first mention and its source().
+    /// In the order of the text. A source holds the headers and assignments that define the member.
     std::vector<WrittenMember> membersOf(const Path& path) const;
 
     /// Sets the value, or adds it in the way that its parent is written. Missing parents are created.
     Result<TomlText> with(const Path& path, const Json& value) const;
-    /// Replaces what source() returns with exactly this text.
+    /// Replaces an existing member's source with exactly this text.
     Result<TomlText> withSource(const Path& path, const QByteArray& source) const;
     /// Undoes with() byte for byte.
     Result<TomlText> without(const Path& path) const;
 
 private:
     struct Piece;
+    using Pieces = std::vector<Piece>;
 
-    std::vector<Piece> piecesOf(const Path& path) const;
-    QByteArray joined(const std::vector<Piece>& pieces) const;
-    QByteArray lineEnd() const;
+    std::map<std::string, Pieces> piecesIn(const Path& table) const;
+    Pieces piecesOf(const Path& path) const;
     QByteArray section(const Path& path, const Json& table) const;
-    QByteArray added(const Path& path, const Json& value) const;
-    QByteArray withLinesAfter(qsizetype offset, const QByteArray& lines) const;
-    void cut(QByteArray& text, const Piece& piece) const;
+    Result<QByteArray> added(const Path& path, const Json& value) const;
     Result<TomlText> checked(QByteArray edited, const Path& path) const;
 
     QByteArray text_;

@@ -63,6 +63,7 @@ Supervisor::Supervisor(FileLock lock)
 {
     connect(&changes_, &ChangeWatcher::settingsChanged, this, &Supervisor::reload);
     connect(&changes_, &ChangeWatcher::programReplaced, this, &Supervisor::pollWorkers);
+    connect(&losses_, &LossWatcher::changed, this, &Supervisor::publishSoon);
 }
 
 void Supervisor::quit()
@@ -288,6 +289,7 @@ Status Supervisor::status() const
             }
         }
         sum.health.add(clients);
+        sum.lostFrom = losses_.lostFrom(entry.name);
         if (!entry.enabled || settings_.paused)
             sum.health = {.state = State::Off, .dropped = sum.health.dropped};
         status.entries.push_back(std::move(sum));

@@ -6,6 +6,7 @@
 #include "platform/LocalSocket.h"
 #include "settings/Settings.h"
 #include "supervisor/ChangeWatcher.h"
+#include "supervisor/LossWatcher.h"
 #include "supervisor/WorkerProcess.h"
 
 #include <list>
@@ -74,6 +75,7 @@ private:
     std::map<QString, Activity> activities_;
     std::unique_ptr<LocalListener> listener_;
     ChangeWatcher changes_;
+    LossWatcher losses_;
     Timer publishTimer_;
     Timer upgradeTimer_;
 };

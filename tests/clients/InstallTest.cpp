@@ -4,7 +4,7 @@
 #include "platform/Paths.h"
 #include "platform/Program.h"
 #include "protocol/Json.h"
-#include "tests/clients/RandomConfig.h"
+#include "tests/clients/RandomToml.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
@@ -64,7 +64,7 @@ void InstallTest::writesAnAbsoluteCommandAndACustomHome()
     QCOMPARE(server()["args"].elements().at(1).toText(), name);
     QVERIFY(!server()["env"]);
     QCOMPARE(modeOf(file_), "0600");
-    QCOMPARE(bytesOf(file_).trimmed(), configText(claude_, name).toUtf8());
+    QCOMPARE(bytesOf(file_).trimmed(), configText(claude_, name).value().toUtf8());
     QCOMPARE(install(claude_, name).value().action, Change::Action::None);
 
     qputenv(paths::homeVariable, home_->path("own").toUtf8());
@@ -224,14 +224,12 @@ void InstallTest::uninstallGivesBackTheSameBytes()
     QVERIFY(rc::check([this] {
         Client client = claude_;
         client.syntax = static_cast<Syntax>(RandomConfig::below(3));
+        if (RandomConfig::below(2) == 0)
+            client = findClient("codex").value()->at(file_);
         const RandomConfig random(client.syntax);
         QFile::remove(file_);
-        switch (RandomConfig::below(6)) {
-        case 0: break;
-        case 1: putFile(file_, random.space()); break;
-        case 2: putFile(file_, random.space() + random.object(1) + random.space()); break;
-        default: putFile(file_, random.object(1, "\"mcpServers\":" + random.space() + random.object(1)));
-        }
+        if (RandomConfig::below(6) > 0)
+            putFile(file_, client.syntax == Syntax::Toml ? RandomToml().document() : random.document());
         const std::string before = bytesOf(file_).toStdString();
         RC_LOG() << before;
 

@@ -36,11 +36,19 @@ public:
         return '{' + list(members) + '}';
     }
 
-    static int below(int limit) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit)); }
+    QByteArray document() const
+    {
+        switch (below(5)) {
+        case 0: return space();
+        case 1: return space() + object(1) + space();
+        default: return object(1, "\"mcpServers\":" + space() + object(1));
+        }
+    }
 
-private:
+    static int below(int limit) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit)); }
     static QByteArray oneOf(const QByteArrayList& choices) { return choices[below(static_cast<int>(choices.size()))]; }
 
+private:
     QByteArray value(int depth) const
     {
         switch (depth > 0 ? below(3) : 0) {
