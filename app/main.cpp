@@ -22,10 +22,11 @@ int main(int argc, char** argv)
     bk::log::toStandardError();
 
     const std::vector<Command> commands{
-        bridgeCommand(), wrapCommand(),    adaptCommand(),     connectCommand(), superviseCommand(), workerCommand(),
-        addCommand(),    setCommand(),     removeCommand(),    enableCommand(),  disableCommand(),   restartCommand(),
-        retryCommand(),  installCommand(), uninstallCommand(), configCommand(),  repairCommand(),    statusCommand(),
-        logsCommand(),   toolsCommand(),   callCommand(),      quitCommand(),    manifestCommand(),  demoCommand(),
+        bridgeCommand(),   wrapCommand(),    adaptCommand(),     connectCommand(), superviseCommand(), workerCommand(),
+        addCommand(),      setCommand(),     removeCommand(),    enableCommand(),  disableCommand(),   restartCommand(),
+        retryCommand(),    installCommand(), uninstallCommand(), configCommand(),  importCommand(),    ejectCommand(),
+        repairCommand(),   statusCommand(),  logsCommand(),      toolsCommand(),   callCommand(),      quitCommand(),
+        manifestCommand(), demoCommand(),
     };
     return static_cast<int>(dispatch(commands, QStringList(argv + 1, argv + argc)));
 }

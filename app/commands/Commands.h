@@ -21,6 +21,8 @@ Command retryCommand();
 Command installCommand();
 Command uninstallCommand();
 Command configCommand();
+Command importCommand();
+Command ejectCommand();
 Command repairCommand();
 Command statusCommand();
 Command logsCommand();

@@ -1,6 +1,7 @@
-// `remove`: deletes an entry, its log, and its place in every client.
+// `remove`: deletes an entry, its log, and its place in every client. An imported server goes back to its client.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
+#include "app/commands/Restoring.h"
 #include "clients/Install.h"
 #include "platform/Paths.h"
 #include "settings/Settings.h"
@@ -13,6 +14,13 @@ namespace {
 Exit runRemove(const Arguments& arguments)
 {
     const QString name = arguments.value("NAME");
+    if (const auto entry = loadEntry(name); !entry)
+        return refuse(entry.error());
+    const adoption::Restoration restoration = adoption::restoreImportsOf(name);
+    printRestoration(restoration);
+    if (!restoration.errors.isEmpty())
+        return refuse("the entry stays until the servers that it was imported from can be given back");
+
     const auto saved = updateSettings([&name](Settings& settings) {
         return settings.require(name).map([&settings](const Entry& entry) { std::erase(settings.entries, entry); });
     });

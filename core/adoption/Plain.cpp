@@ -70,8 +70,6 @@ QStringList differencesOf(const Entry& entry, const Json& definition, const clie
 {
     const Options& options = entry.options;
     QStringList differences;
-    if (!entry.enabled)
-        differences += "was switched off in Bridgekeeper, and is on again";
     if (!options.launch.isEmpty())
         differences += "needs its program started by hand, since no client has --launch";
     if (!options.ignoredTools.isEmpty() && (entry.kind() == Kind::Local || !definition["command"]))
@@ -86,7 +84,8 @@ QStringList differencesOf(const Entry& entry, const Json& definition, const clie
 
 Json::Members addedVariables(const Json& launch)
 {
-    return launch["env"].without(paths::homeVariable).members();
+    const Json flat = launch["transport"].isObject() ? launch["transport"] : launch;
+    return flat["env"].without(paths::homeVariable).members();
 }
 
 Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const Json& launch)

@@ -54,6 +54,8 @@ Result<Config> givePlain(const Settings& settings, const Config& config, const S
 {
     const Client& client = *restored.client;
     const auto entry = settings.require(clients::Launch::read(server.definition).value_or(clients::Launch()).entry);
+    if (entry && !entry->enabled && entry->kind() != Kind::Adapter)
+        restored.notes += QString("\"%1\" was switched off in Bridgekeeper, and is on again.").arg(server.name);
     if (record != nullptr && (!entry || isStillAsImported(*entry, *record, client)))
         return giveOriginal(config, server, record, restored);
 
@@ -138,11 +140,21 @@ void keep(Restoration& restoration, const Restored& restored)
         restoration.clients.push_back(restored);
 }
 
-template <class T>
-void keep(Restoration& restoration, const Result<T>& step)
+void keep(Restoration& restoration, const Result<>& step)
 {
     if (!step)
         restoration.errors += step.error();
+}
+
+void keep(Restoration& restoration, const Result<Unlisted>& step, Restored& restored)
+{
+    if (!step)
+        restoration.errors += step.error();
+    for (const Record& record : step.value_or(Unlisted())) {
+        restored.notes += QString("\"%1\" was not put back, as the config no longer lists it. The config's last "
+                                  "ten versions are in %2.")
+                              .arg(record.name, clients::backupFolder(*restored.client));
+    }
 }
 
 /// Removes each entry that an import made for `undone`, unless it is in use or has become the only copy of something.
@@ -228,15 +240,8 @@ Restoration restoreImportsOf(const QString& entry)
     Restoration restoration;
     for (const Client& client : clients::clientTable()) {
         Restored restored{&client};
-        for (const QString& file : recordedFiles(client, records, isOfEntry)) {
-            const auto unlisted = giveBackIn(file, isOfEntry, giveOriginal, records, restored);
-            keep(restoration, unlisted);
-            for (const Record& record : unlisted.value_or(Unlisted())) {
-                restored.notes += QString("\"%1\" was not put back, as the config no longer lists it. %2 has the "
-                                          "config's last ten versions.")
-                                      .arg(record.name, clients::backupFolder(client));
-            }
-        }
+        for (const QString& file : recordedFiles(client, records, isOfEntry))
+            keep(restoration, giveBackIn(file, isOfEntry, giveOriginal, records, restored), restored);
         keep(restoration, restored);
     }
     if (restoration.errors.isEmpty())
@@ -264,7 +269,7 @@ Restoration eject()
         Restored restored{&client};
         const GiveBack giveBack = std::bind_front(givePlain, std::cref(*settings));
         for (const QString& file : files)
-            keep(restoration, giveBackIn(file, anyRecord, giveBack, locked->records, restored));
+            keep(restoration, giveBackIn(file, anyRecord, giveBack, locked->records, restored), restored);
         keep(restoration, restored);
     }
     keep(restoration, saveRecords(locked->records));

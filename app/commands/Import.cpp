@@ -1,0 +1,120 @@
+// `import` and `eject`: a client's servers come under Bridgekeeper, and leave it again.
+#include "adoption/Import.h"
+
+#include "app/cli/ServerText.h"
+#include "app/commands/Commands.h"
+#include "app/commands/Orders.h"
+#include "app/commands/Restoring.h"
+#include "platform/Paths.h"
+
+#include <QFile>
+
+namespace bk::cli {
+namespace {
+
+using adoption::Plan;
+using adoption::Row;
+
+void printRow(const Row& row)
+{
+    const QString name = QString("\"%1\"").arg(row.name);
+    const QString entry = QString("\"%1\"").arg(row.entry.name);
+    switch (row.action) {
+    case Row::Action::Add: print(inert("  add    " + name + (entry != name ? " as the entry " + entry : ""))); break;
+    case Row::Action::Merge: print(inert("  merge  " + name + " with the identical entry " + entry)); break;
+    case Row::Action::Skip: print(inert("  skip   " + name)); break;
+    }
+    print(inert("         " + row.summary));
+    if (row.mayNeedSignIn)
+        print("         may need a new sign-in");
+}
+
+bool userAgrees(const QString& question)
+{
+    print(question + " [y/N]");
+    QFile input;
+    const QByteArray answer = input.open(stdin, QIODevice::ReadOnly) ? input.readLine(80).trimmed().toLower() : "";
+    return answer == "y" || answer == "yes";
+}
+
+Exit importServers(const clients::Client& client, bool agreed)
+{
+    const auto plan = adoption::planImport(client);
+    if (!plan)
+        return refuse(plan.error());
+    if (!plan->rows.empty())
+        print(QString("Servers in %1:").arg(client.configFile()));
+    std::ranges::for_each(plan->rows, printRow);
+    if (!plan->changesAnything())
+        return conclude({}, QString("%1 has nothing to import.").arg(client.name));
+    if (!agreed && !userAgrees("Import them?"))
+        return conclude({}, "Nothing was changed. Pass --yes to import without being asked.");
+
+    const auto applied = adoption::applyImport(*plan);
+    if (!applied)
+        return refuse(applied.error());
+    int count = 0;
+    for (size_t at = 0; at < applied->rows.size(); ++at) {
+        const Row& row = applied->rows[at];
+        if (row.action != plan->rows[at].action || row.entry.name != plan->rows[at].entry.name)
+            printRow(row);
+        count += row.action != Row::Action::Skip ? 1 : 0;
+    }
+    const QString done =
+        QString("Imported %1 %2; `bridgekeeper import --client %3 --undo` takes that back.\n%4")
+            .arg(QString::number(count), count == 1 ? "server" : "servers", client.id, client.afterEdit);
+    return concludeChange({}, done.trimmed());
+}
+
+Exit undoServers(const clients::Client& client)
+{
+    const auto undone = adoption::undoImport(client);
+    if (!undone)
+        return refuse(undone.error());
+    if (undone->restored.servers.isEmpty())
+        print(QString("%1 has no imported server to give back.").arg(client.name));
+    printRestored(undone->restored);
+    for (const QString& entry : undone->removedEntries)
+        print(QString("Removed the entry \"%1\".").arg(entry));
+    announceSettings();
+    return Exit::Done;
+}
+
+Exit runImport(const Arguments& arguments)
+{
+    const QString id = arguments.value("--client");
+    const auto client = clients::findClient(id);
+    if (!client)
+        return refuse(QString("--client '%1': %2").arg(id, client.error()), Exit::Usage);
+    return arguments.has("--undo") ? undoServers(**client) : importServers(**client, arguments.has("--yes"));
+}
+
+Exit runEject(const Arguments& arguments)
+{
+    const adoption::Restoration restoration = adoption::eject();
+    printRestoration(restoration);
+    if (!restoration.errors.isEmpty())
+        return refuse("not everything was given back; mend that and run `bridgekeeper eject` again");
+    print(QString("No client depends on Bridgekeeper now, and it does not start at login. Its entries stay in %1.")
+              .arg(paths::settingsFile()));
+    return quitCommand().run(arguments);
+}
+
+} // namespace
+
+Command importCommand()
+{
+    return {"import",
+            "Bring a client's servers under Bridgekeeper",
+            {{"--client", "The client's id, such as claude-desktop"},
+             {"--yes", "Import without asking", Parameter::Takes::Nothing},
+             {"--undo", "Give the imported servers back as they were", Parameter::Takes::Nothing}},
+            runImport};
+}
+
+Command ejectCommand()
+{
+    return {"eject", "Give every client its servers back as plain entries, and quit", {}, runEject};
+}
+
+} // namespace bk::cli
