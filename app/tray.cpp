@@ -85,6 +85,7 @@ Exit runTray(const Launch& launch)
     program::onTermination([&host] { host.leave(); });
     if (launch.opensWindow)
         desktop.openWindow();
+    desktop.welcomeOnce();
     return cli::runEventLoop();
 }
 

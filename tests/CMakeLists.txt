@@ -35,3 +35,5 @@ target_compile_definitions(adoption_test PRIVATE SCRIPTED_SERVER="$<TARGET_FILE:
 add_dependencies(adoption_test bridgekeeper scripted_server)
 bk_test(ui ui)
 add_dependencies(ui_test bridgekeeper-tray)
+# A Probe runs the `bridgekeeper` beside its own program.
+set_target_properties(ui_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

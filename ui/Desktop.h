@@ -1,12 +1,15 @@
 // All that the user sees, wired together: the tray icon, its menu, the window and the dialogs.
 #pragma once
 
+#include "ui/Alerts.h"
 #include "ui/TrayMenu.h"
 #include "ui/Window.h"
 
 #include <QDialog>
 #include <QPointer>
 #include <QSystemTrayIcon>
+
+#include <map>
 
 namespace bk::ui {
 
@@ -17,6 +20,8 @@ public:
     explicit Desktop(Observer& observer);
 
     void openWindow();
+    /// At the first launch, and only then, offers to import the clients' servers.
+    void welcomeOnce();
     void showProblem(const QString& problem);
 
     TrayMenu& menu() { return menu_; }
@@ -28,15 +33,22 @@ signals:
 
 private:
     void refreshIcon();
+    void notify();
     void openAddDialog();
-    void openInstallDialog(const QString& name);
+    void openEditDialog(const QString& name);
+    void openImportDialog();
+    void openInstallDialog(const QString& name, const clients::Client* client);
 
     EntryModel model_;
     TrayMenu menu_{model_};
     Window window_{model_};
     QSystemTrayIcon icon_;
     std::optional<State> iconState_;
+    Alerts alerts_;
+    QString alertedEntry_;
     QPointer<QDialog> addDialog_;
+    std::map<QString, QPointer<QDialog>> editDialogs_;
+    QPointer<QDialog> importDialog_;
     QPointer<QDialog> installDialog_;
 };
 

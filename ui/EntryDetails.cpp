@@ -1,64 +1,174 @@
 #include "ui/EntryDetails.h"
 
-#include "ui/EntryModel.h"
-#include "ui/StateIcon.h"
+#include "doctor/Remedy.h"
+#include "platform/Log.h"
+#include "ui/CallsPage.h"
+#include "ui/ClientsPage.h"
+#include "ui/LogPage.h"
+#include "ui/OverviewPage.h"
+#include "ui/ToolsPage.h"
 
-#include <QFormLayout>
+#include <QMessageBox>
+#include <QShortcut>
 
 namespace bk::ui {
+namespace {
 
-EntryDetails::EntryDetails()
+/// The log has the rest.
+constexpr qsizetype longestErrorShown = 300;
+
+std::vector<const clients::Client*> clientsThatLost(const EntryStatus& entry)
 {
-    target_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    error_->setObjectName("lastError");
+    std::vector<const clients::Client*> found;
+    for (const QString& id : entry.lostFrom) {
+        if (const auto client = clients::findClient(id))
+            found.push_back(*client);
+    }
+    return found;
+}
 
-    auto* figures = new QFormLayout;
-    figures->setHorizontalSpacing(24);
-    const auto addFigure = [figures](const QString& caption, QLabel* value) {
-        QLabel* label = hintLabel(caption);
-        label->setWordWrap(false);
-        label->setMinimumWidth(0);
-        figures->addRow(label, value);
-    };
-    addFigure(tr("Clients attached"), clients_);
-    addFigure(tr("Lines buffered"), buffered_);
-    addFigure(tr("Lines dropped"), dropped_);
-    addFigure(tr("Restarts"), restarts_);
+} // namespace
 
-    auto* install = new QPushButton(tr("&Install in Claude Desktop…"));
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(install);
-    buttons->addWidget(retry_);
-    buttons->addStretch();
-    connect(retry_, &QPushButton::clicked, this, [this] { emit retryRequested(name_->text()); });
-    connect(install, &QPushButton::clicked, this, [this] { emit installRequested(name_->text()); });
-
+EntryDetails::EntryDetails(EntryModel& model)
+    : model_(model), overview_(new OverviewPage), calls_(new CallsPage), tools_(new ToolsPage(model)),
+      log_(new LogPage), clients_(new ClientsPage(model))
+{
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 4, 0, 0);
-    layout->addWidget(name_);
-    layout->addWidget(target_);
-    layout->addSpacing(10);
-    layout->addLayout(figures);
-    layout->addSpacing(10);
-    layout->addWidget(errorCaption_);
+    layout->setContentsMargins({});
+    layout->setSpacing(12);
+    layout->addLayout(makeHeader());
     layout->addWidget(error_);
-    layout->addStretch(1);
-    layout->addLayout(buttons);
+    layout->addWidget(loss_);
+    layout->addWidget(tabs_, 1);
+    makeRemedies();
+
+    tabs_->setAccessibleName(tr("Details"));
+    tabs_->addTab(overview_, tr("&Overview"));
+    tabs_->addTab(calls_, tr("&Calls"));
+    tabs_->addTab(tools_, tr("Tool&s"));
+    tabs_->addTab(log_, tr("&Log"));
+    tabs_->addTab(clients_, tr("Clie&nts"));
+    new QShortcut(QKeySequence::Find, this, this, &EntryDetails::showLog);
+    connect(&model, &EntryModel::activityChanged, this, &EntryDetails::showActivity);
+    connect(clients_, &ClientsPage::installRequested, this,
+            [this](const clients::Client* client) { emit installRequested(entry_.name, client); });
 }
 
 void EntryDetails::display(const EntryStatus& entry)
 {
+    if (entry == entry_)
+        return;
+    if (std::exchange(entry_, entry).name != entry.name) {
+        tools_->setEntry(entry.name);
+        log_->setEntry(entry.name);
+        if (isVisible())
+            model_.followActivity(entry.name);
+    }
     name_->setText(entry.name);
     target_->setText(entry.target);
-    clients_->setNum(entry.clients);
-    buffered_->setNum(entry.health.buffered);
-    dropped_->setText(QString::number(entry.health.dropped));
-    restarts_->setNum(entry.restarts);
-    errorCaption_->setVisible(!entry.health.lastError.isEmpty());
-    error_->display(entry.health.lastError);
-    // An error that the entry has got over is history, and should not look like an alarm.
-    error_->setTint(colourOf(entry.health.state > State::Starting ? entry.health.state : State::Off));
-    retry_->setVisible(canRetry(entry));
+    restart_->setEnabled(entry.health.state != State::Off);
+    overview_->display(entry);
+    clients_->display(entry);
+    showError();
+    showLoss();
+}
+
+void EntryDetails::showEvent(QShowEvent* /*event*/)
+{
+    model_.followActivity(entry_.name);
+}
+
+void EntryDetails::hideEvent(QHideEvent* /*event*/)
+{
+    model_.followActivity({});
+}
+
+QLayout* EntryDetails::makeHeader()
+{
+    target_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* edit = new QPushButton(tr("&Edit…"));
+    auto* remove = new QPushButton(tr("Remo&ve…"));
+    connect(edit, &QPushButton::clicked, this, [this] { emit editRequested(entry_.name); });
+    connect(restart_, &QPushButton::clicked, this, [this] { model_.restart(entry_.name); });
+    connect(remove, &QPushButton::clicked, this, &EntryDetails::confirmRemoval);
+
+    auto* words = new QVBoxLayout;
+    words->setSpacing(2);
+    words->addWidget(name_);
+    words->addWidget(target_);
+    auto* header = new QHBoxLayout;
+    header->setSpacing(6);
+    header->addLayout(words, 1);
+    for (QPushButton* button : {edit, restart_, remove})
+        header->addWidget(button);
+    return header;
+}
+
+void EntryDetails::makeRemedies()
+{
+    const auto offer = [this](const char* verb, const QString& text, auto action) {
+        connect(remedies_.emplace_back(verb, error_->addButton(text)).second, &QPushButton::clicked, this, action);
+    };
+    offer("set", tr("Edit server…"), [this] { emit editRequested(entry_.name); });
+    offer("restart", tr("Restart now"), [this] { model_.restart(entry_.name); });
+    offer("logs", tr("Show log"), [this] { showLog(); });
+    retry_ = error_->addButton(tr("&Retry now"));
+    connect(retry_, &QPushButton::clicked, this, [this] { model_.retry(entry_.name); });
+    connect(loss_->addButton(tr("Repair")), &QPushButton::clicked, this, [this] {
+        for (const clients::Client* client : clientsThatLost(entry_))
+            model_.repair(entry_.name, *client);
+    });
+}
+
+void EntryDetails::showError()
+{
+    const State state = entry_.health.state;
+    const bool isTroubled = state > State::Starting;
+    const QString error = log::excerpt(entry_.health.lastError, longestErrorShown);
+    const QString remedy = isTroubled ? remedyFor(entry_) : QString();
+    if (isTroubled)
+        error_->display(error.isEmpty() ? nameOf(state) : error, remedy, state);
+    else // An error that the entry has got over is history, and should not look like an alarm.
+        error_->display(error.isEmpty() ? QString() : tr("Last error"), error, State::Off);
+    for (const auto& [verb, button] : remedies_)
+        button->setVisible(remedy.contains(commandFor(verb, entry_.name).chopped(1)));
+    retry_->setVisible(canRetry(entry_));
+}
+
+void EntryDetails::showLoss()
+{
+    QStringList names;
+    for (const clients::Client* client : clientsThatLost(entry_))
+        names += client->name;
+    loss_->display(names.isEmpty() ? QString() : tr("Missing from %1").arg(QLocale().createSeparatedList(names)),
+                   tr("The config was overwritten without this server. Repair writes it back."), State::Reconnecting);
+}
+
+void EntryDetails::showActivity()
+{
+    const Activity& activity = model_.activity();
+    overview_->display(activity);
+    calls_->display(activity.calls);
+    tools_->display(activity.tools);
+}
+
+void EntryDetails::showLog()
+{
+    tabs_->setCurrentWidget(log_);
+    log_->setFocus();
+}
+
+void EntryDetails::confirmRemoval()
+{
+    auto* question = new QMessageBox(QMessageBox::Warning, tr("Remove server"), {}, QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setTextFormat(Qt::PlainText);
+    question->setText(tr("Remove “%1”?").arg(entry_.name));
+    question->setInformativeText(tr("This deletes its settings and its log, and uninstalls it from every client."));
+    question->setDefaultButton(QMessageBox::Cancel);
+    connect(question->addButton(tr("&Remove"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+            [this, name = entry_.name] { model_.remove(name); });
+    question->open();
 }
 
 } // namespace bk::ui

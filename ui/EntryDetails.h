@@ -1,34 +1,61 @@
-// The pane beside the list: what the selected entry leads to, its figures, its last error and its actions.
+// The pane beside the list: the selected entry's actions, what is wrong with it, and a tab for each kind of detail.
 #pragma once
 
-#include "ipc/Status.h"
-#include "ui/Labels.h"
+#include "ui/EntryModel.h"
+#include "ui/TroubleBox.h"
 
-#include <QPushButton>
+#include <QTabWidget>
 
 namespace bk::ui {
+
+class CallsPage;
+class ClientsPage;
+class LogPage;
+class OverviewPage;
+class ToolsPage;
 
 class EntryDetails : public QWidget {
     Q_OBJECT
 public:
-    EntryDetails();
+    explicit EntryDetails(EntryModel& model);
 
     void display(const EntryStatus& entry);
 
 signals:
-    void retryRequested(const QString& name);
-    void installRequested(const QString& name);
+    void editRequested(const QString& name);
+    /// A null client leaves the choice to the user.
+    void installRequested(const QString& name, const bk::clients::Client* client);
+
+protected:
+    /// Activity is followed only between these two.
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
+    QLayout* makeHeader();
+    void makeRemedies();
+    void showError();
+    void showLoss();
+    void showActivity();
+    void showLog();
+    void confirmRemoval();
+
+    EntryModel& model_;
+    EntryStatus entry_;
     QLabel* name_ = headingLabel();
     QLabel* target_ = hintLabel();
-    QLabel* clients_ = plainLabel();
-    QLabel* buffered_ = plainLabel();
-    QLabel* dropped_ = plainLabel();
-    QLabel* restarts_ = plainLabel();
-    QLabel* errorCaption_ = hintLabel(tr("Last error"));
-    Notice* error_ = new Notice;
-    QPushButton* retry_ = new QPushButton(tr("&Retry now"));
+    QPushButton* restart_ = new QPushButton(tr("Res&tart"));
+    TroubleBox* error_ = new TroubleBox;
+    /// Each with the verb of the command that does the same.
+    std::vector<std::pair<const char*, QPushButton*>> remedies_;
+    QPushButton* retry_ = nullptr;
+    TroubleBox* loss_ = new TroubleBox;
+    QTabWidget* tabs_ = new QTabWidget;
+    OverviewPage* overview_;
+    CallsPage* calls_;
+    ToolsPage* tools_;
+    LogPage* log_;
+    ClientsPage* clients_;
 };
 
 } // namespace bk::ui

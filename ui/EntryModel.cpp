@@ -1,12 +1,46 @@
 #include "ui/EntryModel.h"
 
+#include "clients/Install.h"
+#include "clients/Installations.h"
+#include "platform/Autostart.h"
+#include "platform/Paths.h"
 #include "settings/Settings.h"
+#include "ui/Background.h"
+#include "ui/Labels.h"
+#include "ui/SwitchList.h"
 
-#include <QPointer>
+#include <QFile>
 
 #include <map>
 
 namespace bk::ui {
+namespace {
+
+Result<> removeEverywhere(const QString& name)
+{
+    const auto saved = updateSettings([&name](Settings& settings) {
+        return settings.require(name).map([&settings](const Entry& entry) { std::erase(settings.entries, entry); });
+    });
+    if (!saved)
+        return saved;
+    QFile::remove(paths::logFile(name));
+    QFile::remove(paths::logFile(name) + ".1");
+    const QStringList errors = clients::uninstallEverywhere(name).errors;
+    return errors.isEmpty() ? Result<>() : fail("a client may still list the entry: " + errors.join('\n'));
+}
+
+Result<> repairIn(const QString& name, const clients::Client& client)
+{
+    for (const clients::Installation& lost : clients::lostInstallations()) {
+        if (lost.entry != name || lost.client != &client)
+            continue;
+        if (const auto repaired = clients::repair(lost); !repaired)
+            return repaired;
+    }
+    return {};
+}
+
+} // namespace
 
 bool canRetry(const EntryStatus& entry)
 {
@@ -19,6 +53,7 @@ EntryModel::EntryModel(Observer& observer, const Clock& clock)
 {
     connect(&observer, &Observer::statusChanged, this, &EntryModel::follow);
     connect(&observer, &Observer::detached, this, &EntryModel::follow);
+    connect(&observer, &Observer::activityChanged, this, &EntryModel::activityChanged);
 }
 
 QString EntryModel::headline() const
@@ -27,6 +62,8 @@ QString EntryModel::headline() const
         return tr("Not running");
     if (!status_.settingsError.isEmpty())
         return tr("The settings cannot be read");
+    if (status_.paused)
+        return tr("All servers are paused");
     std::map<State, int, std::greater<>> worstFirst;
     for (const EntryStatus& entry : status_.entries)
         ++worstFirst[entry.health.state];
@@ -38,7 +75,22 @@ QString EntryModel::headline() const
 
 QString EntryModel::describe(const EntryStatus& entry) const
 {
-    return tr("%1 — %2").arg(entry.name, entry.summary(now()));
+    return tr("%1 — %2").arg(entry.name, summaryOf(entry));
+}
+
+QString EntryModel::summaryOf(const EntryStatus& entry) const
+{
+    const QString summary = status_.paused && entry.enabled ? tr("paused") : entry.summary(now());
+    return entry.lostFrom.isEmpty() ? summary : tr("%1, missing from a client").arg(summary);
+}
+
+void EntryModel::followActivity(const QString& name)
+{
+    if (name == activity().entry)
+        return;
+    observer_.follow(name);
+    if (!name.isEmpty())
+        emit activityChanged();
 }
 
 Result<> EntryModel::add(const Entry& entry)
@@ -50,14 +102,62 @@ Result<> EntryModel::add(const Entry& entry)
 
 void EntryModel::setEnabled(const QString& name, bool enabled)
 {
-    const auto saved = updateEntry(name, [enabled](Entry& entry) {
-        entry.enabled = enabled;
-        return Result<>();
+    save([=] {
+        return updateEntry(name, [enabled](Entry& entry) {
+            entry.enabled = enabled;
+            return Result<>();
+        });
     });
-    if (saved)
-        order({control::Verb::Reload});
-    else
-        emit failed(saved.error());
+}
+
+void EntryModel::setPaused(bool paused)
+{
+    save([=] {
+        return updateSettings([paused](Settings& settings) {
+            settings.paused = paused;
+            return Result<>();
+        });
+    });
+}
+
+void EntryModel::setToolHidden(const QString& name, const QString& tool, bool hidden)
+{
+    save([=] {
+        return updateEntry(name, [&](Entry& entry) {
+            QStringList& patterns = entry.options.ignoredTools;
+            patterns.removeIf([&](const QString& pattern) { return pattern.compare(tool, Qt::CaseInsensitive) == 0; });
+            if (hidden)
+                patterns += tool;
+            return Result<>();
+        });
+    });
+}
+
+void EntryModel::setStartsAtLogin(bool starts)
+{
+    save([=] { return autostart::setEnabled(starts); });
+}
+
+void EntryModel::remove(const QString& name)
+{
+    saveClients([=] { return removeEverywhere(name); });
+}
+
+void EntryModel::uninstall(const QString& name, const clients::Client& client)
+{
+    saveClients([name, &client] { return clients::uninstall(client, name).map([](bool /*wasThere*/) {}); },
+                tr("Uninstalled “%1” from %2. %3").arg(name, client.name, client.afterEdit).trimmed());
+}
+
+void EntryModel::repair(const QString& name, const clients::Client& client)
+{
+    saveClients([name, &client] { return repairIn(name, client); },
+                tr("“%1” is back in %2. %3").arg(name, client.name, client.afterEdit).trimmed());
+}
+
+void EntryModel::restart(const QString& name)
+{
+    order({control::Verb::Restart, name});
 }
 
 void EntryModel::retry(const QString& name)
@@ -86,6 +186,9 @@ QVariant EntryModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole: return entry.name;
     case Qt::AccessibleTextRole: return describe(entry);
+    case Qt::ToolTipRole: return plainToolTip(describe(entry));
+    case SwitchList::detailRole: return summaryOf(entry);
+    case SwitchList::stateRole: return QVariant::fromValue(entry.health.state);
     case Qt::CheckStateRole: return entry.enabled ? Qt::Checked : Qt::Unchecked;
     default: return {};
     }
@@ -138,11 +241,28 @@ void EntryModel::dropRows(int first, int last)
     endRemoveRows();
 }
 
-void EntryModel::order(const control::Order& order)
+void EntryModel::save(std::function<Result<>()> change, const QString& advice)
 {
-    observer_.order(order, [self = QPointer(this)](const Result<>& result) {
+    inBackground(this, std::move(change), [this, advice](const Result<>& saved) {
+        if (saved)
+            order({control::Verb::Reload}, advice);
+        else
+            emit failed(saved.error());
+    });
+}
+
+void EntryModel::saveClients(std::function<Result<>()> change, const QString& advice)
+{
+    save(std::move(change), advice);
+    // Whoever reads the configs now queues behind the change.
+    emit clientsChanged();
+}
+
+void EntryModel::order(const control::Order& order, const QString& advice)
+{
+    observer_.order(order, [self = QPointer(this), advice](const Result<>& result) {
         if (self && result)
-            emit self->succeeded();
+            emit self->succeeded(advice);
         else if (self)
             emit self->failed(result.error());
     });

@@ -1,7 +1,8 @@
 // The Supervisor's entries as a Qt model, and every change that the menu and the window can make to them.
-// A change goes to the settings file; the rows follow when the Supervisor reports it.
+// A change goes to its file off the UI thread; the rows follow when the Supervisor reports it.
 #pragma once
 
+#include "clients/Client.h"
 #include "ipc/Observer.h"
 
 #include <QAbstractListModel>
@@ -25,8 +26,20 @@ public:
     /// As in "docs — reconnecting, retry in 12 s (attempt 3), 4 buffered".
     QString describe(const EntryStatus& entry) const;
 
+    /// An empty name follows nothing.
+    void followActivity(const QString& name);
+    const Activity& activity() const { return observer_.activity(); }
+
     Result<> add(const Entry& entry);
     void setEnabled(const QString& name, bool enabled);
+    void setPaused(bool paused);
+    void setToolHidden(const QString& name, const QString& tool, bool hidden);
+    void setStartsAtLogin(bool starts);
+    void remove(const QString& name);
+    void uninstall(const QString& name, const clients::Client& client);
+    /// Writes back an entry that the client's config has lost.
+    void repair(const QString& name, const clients::Client& client);
+    void restart(const QString& name);
     void retry(const QString& name);
     void retryAll();
 
@@ -39,14 +52,22 @@ public:
 signals:
     /// Follows the row signals of each new status.
     void changed();
+    void activityChanged();
+    /// A client's config may have been edited.
+    void clientsChanged();
     /// A switch or an order had no effect.
     void failed(const QString& error);
-    void succeeded();
+    /// `advice` says what is left for the user to do, and is mostly empty.
+    void succeeded(const QString& advice);
 
 private:
+    QString summaryOf(const EntryStatus& entry) const;
     void follow();
     void dropRows(int first, int last);
-    void order(const control::Order& order);
+    /// Runs `change` in the background, and then has the Supervisor follow.
+    void save(std::function<Result<>()> change, const QString& advice = {});
+    void saveClients(std::function<Result<>()> change, const QString& advice = {});
+    void order(const control::Order& order, const QString& advice = {});
 
     Observer& observer_;
     const Clock& clock_;

@@ -2,6 +2,7 @@
 
 #include "ui/StateIcon.h"
 
+#include <QBoxLayout>
 #include <QGraphicsOpacityEffect>
 #include <QPainter>
 
@@ -25,11 +26,19 @@ QLabel* plainLabel(const QString& text)
     return label;
 }
 
-QLabel* headingLabel(const QString& text)
+QLabel* strongLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);
     QFont font = label->font();
     font.setBold(true);
+    label->setFont(font);
+    return label;
+}
+
+QLabel* headingLabel(const QString& text)
+{
+    QLabel* label = strongLabel(text);
+    QFont font = label->font();
     font.setPointSizeF(font.pointSizeF() * 1.2);
     label->setFont(font);
     return label;
@@ -43,6 +52,41 @@ QLabel* hintLabel(const QString& text)
     fading->setOpacity(0.68);
     label->setGraphicsEffect(fading);
     return label;
+}
+
+QLabel* emptyLabel(const QString& text)
+{
+    QLabel* label = hintLabel(text);
+    label->setAlignment(Qt::AlignCenter);
+    return label;
+}
+
+QString plainToolTip(const QString& text)
+{
+    return "<p>" + text.toHtmlEscaped() + "</p>";
+}
+
+QColor faded(QColor colour, float opacity)
+{
+    colour.setAlphaF(opacity);
+    return colour;
+}
+
+void paintTintedBox(QWidget& widget, QColor tint)
+{
+    QPainter painter(&widget);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(tint);
+    painter.setBrush(faded(tint, 0.14F));
+    painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+}
+
+QVBoxLayout* pageLayout(QWidget* page)
+{
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(14, 14, 14, 14);
+    layout->setSpacing(8);
+    return layout;
 }
 
 Notice::Notice() : tint_(colourOf(State::Failed))
@@ -67,14 +111,7 @@ void Notice::setTint(QColor tint)
 
 void Notice::paintEvent(QPaintEvent* event)
 {
-    QColor fill = tint_;
-    fill.setAlphaF(0.14F);
-    QPainter painter(this);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(tint_);
-    painter.setBrush(fill);
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
-    painter.end();
+    paintTintedBox(*this, tint_);
     QLabel::paintEvent(event);
 }
 

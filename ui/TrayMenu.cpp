@@ -1,8 +1,30 @@
 #include "ui/TrayMenu.h"
 
+#include "platform/Autostart.h"
+#include "ui/Background.h"
 #include "ui/Placement.h"
 
 namespace bk::ui {
+namespace {
+
+/// With the actions, this many rows fit a small laptop's screen.
+constexpr qsizetype mostDirectRows = 15;
+constexpr qsizetype mostTroubledRows = 8;
+constexpr qsizetype rowsPerPage = 20;
+
+} // namespace
+
+void addAutostartAction(QMenu& menu, EntryModel& model)
+{
+    QAction* action = menu.addAction(TrayMenu::tr("Start at &login"), &model, &EntryModel::setStartsAtLogin);
+    action->setCheckable(true);
+    const auto read = [action] {
+        inBackground(action, autostart::isEnabled, [action](bool on) { action->setChecked(on); });
+    };
+    QObject::connect(&menu, &QMenu::aboutToShow, action, read);
+    QObject::connect(action, &QAction::triggered, action, read);
+    read();
+}
 
 TrayMenu::TrayMenu(EntryModel& model) : model_(model), countdown_(model)
 {
@@ -13,8 +35,20 @@ TrayMenu::TrayMenu(EntryModel& model) : model_(model), countdown_(model)
     endOfRows_ = addSeparator();
     retry_ = addAction(tr("&Retry now"), &model, &EntryModel::retryAll);
     addAction(tr("&Add server…"), this, &TrayMenu::addRequested);
-    install_ = addAction(tr("&Install in Claude Desktop…"), this, &TrayMenu::installRequested);
+    addAction(tr("I&mport from clients…"), this, &TrayMenu::importRequested);
+    install_ = addMenu(tr("&Install in"));
+    for (const clients::Client& client : clients::clientTable())
+        install_->addAction(tr("%1…").arg(client.name), this, [this, &client] { emit installRequested(&client); });
+    install_->addSeparator();
+    install_->addAction(tr("Another client…"), this, [this] { emit installRequested(nullptr); });
     addAction(tr("&Open window"), this, &TrayMenu::windowRequested);
+    addSeparator();
+    pause_ = addAction(tr("&Pause all"), this, [this](bool paused) {
+        model_.setPaused(paused);
+        refresh();
+    });
+    pause_->setCheckable(true);
+    addAutostartAction(*this, model);
     addSeparator();
     addAction(tr("&Quit"), this, &TrayMenu::quitRequested);
 
@@ -23,6 +57,8 @@ TrayMenu::TrayMenu(EntryModel& model) : model_(model), countdown_(model)
     // A panel that draws the menu itself causes these signals, but no show or hide event.
     connect(this, &QMenu::aboutToShow, &countdown_, [this] { countdown_.setVisible(true); });
     connect(this, &QMenu::aboutToHide, &countdown_, [this] { countdown_.setVisible(false); });
+    connect(this, &QMenu::aboutToShow, this, &TrayMenu::findClients);
+    findClients();
     refresh();
 }
 
@@ -44,15 +80,63 @@ void TrayMenu::refresh()
     const std::vector<EntryStatus>& entries = model_.status().entries;
     while (rows_.size() < entries.size())
         appendRow();
-    rows_.resize(entries.size());
+    for (; rows_.size() > entries.size(); rows_.pop_back())
+        direct_.removeOne(rows_.back().get());
     for (size_t row = 0; row < entries.size(); ++row) {
         rows_[row]->setText(escaped(model_.describe(entries[row])));
         rows_[row]->setChecked(entries[row].enabled);
     }
+    arrangeRows();
+    pause_->setChecked(model_.status().paused);
     headline_->setText(model_.headline());
     endOfRows_->setVisible(!entries.empty());
     retry_->setVisible(std::ranges::any_of(entries, canRetry));
-    install_->setEnabled(!entries.empty());
+    install_->menuAction()->setEnabled(!entries.empty());
+}
+
+/// A long list goes into submenus, in alphabetical order, and only the entries in trouble stay in sight.
+void TrayMenu::arrangeRows()
+{
+    const std::vector<EntryStatus>& entries = model_.status().entries;
+    const bool isLong = std::ssize(entries) > mostDirectRows;
+    QStringList names;
+    QList<QAction*> direct;
+    for (size_t row = 0; row < entries.size(); ++row) {
+        const bool isTroubled = entries[row].health.state > State::Starting || !entries[row].lostFrom.isEmpty();
+        if (!isLong || (isTroubled && direct.size() < mostTroubledRows))
+            direct += rows_[row].get();
+        if (isLong)
+            names += entries[row].name;
+    }
+    if (std::exchange(pagedNames_, names) != names) {
+        pages_.clear();
+        names.sort(Qt::CaseInsensitive);
+        const qsizetype count = (names.size() + rowsPerPage - 1) / rowsPerPage;
+        for (qsizetype page = 0; page < count; ++page) {
+            const qsizetype first = page * names.size() / count;
+            const QStringList part = names.sliced(first, (page + 1) * names.size() / count - first);
+            auto* menu = new QMenu(escaped(tr("%1 to %2").arg(part.first(), part.last())), this);
+            for (const QString& name : part)
+                menu->addAction(rows_[static_cast<size_t>(pagedNames_.indexOf(name))].get());
+            insertMenu(endOfRows_, pages_.emplace_back(menu).get());
+        }
+    } else if (direct == direct_ || (isLong && isVisible())) {
+        // Rows do not come and go under the pointer.
+        return;
+    }
+    for (QAction* action : std::as_const(direct_))
+        removeAction(action);
+    direct_ = direct;
+    insertActions(pages_.empty() ? endOfRows_ : pages_.front()->menuAction(), direct_);
+}
+
+void TrayMenu::findClients()
+{
+    inBackground(this, clients::detectedClients, [this](const std::vector<const clients::Client*>& detected) {
+        qsizetype row = 0;
+        for (const clients::Client& client : clients::clientTable())
+            install_->actions().at(row++)->setVisible(std::ranges::count(detected, &client) > 0);
+    });
 }
 
 /// Qt takes `&` for the mark of an access key. A panel that draws the menu over D-Bus takes `_` instead, and on the
@@ -78,7 +162,6 @@ void TrayMenu::appendRow()
         // The click has moved the check mark, which only a status may do.
         refresh();
     });
-    insertAction(endOfRows_, action);
 }
 
 } // namespace bk::ui

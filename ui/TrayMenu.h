@@ -7,6 +7,9 @@
 
 namespace bk::ui {
 
+/// Adds the switch "Start at login", which is read afresh whenever the menu opens.
+void addAutostartAction(QMenu& menu, EntryModel& model);
+
 class TrayMenu : public QMenu {
     Q_OBJECT
 public:
@@ -16,7 +19,9 @@ public:
 
 signals:
     void addRequested();
-    void installRequested();
+    void importRequested();
+    /// A null client leaves the choice to the user.
+    void installRequested(const bk::clients::Client* client);
     void windowRequested();
     void quitRequested();
 
@@ -28,14 +33,21 @@ private:
     void refresh();
     QString escaped(QString text);
     void appendRow();
+    void arrangeRows();
+    void findClients();
 
     EntryModel& model_;
     Countdown countdown_;
     QAction* headline_ = nullptr;
     std::vector<std::unique_ptr<QAction>> rows_;
+    /// The rows that stand in this menu itself, and the submenus of a long list.
+    QList<QAction*> direct_;
+    std::vector<std::unique_ptr<QMenu>> pages_;
+    QStringList pagedNames_;
     QAction* endOfRows_ = nullptr;
     QAction* retry_ = nullptr;
-    QAction* install_ = nullptr;
+    QAction* pause_ = nullptr;
+    QMenu* install_ = nullptr;
 };
 
 } // namespace bk::ui

@@ -3,8 +3,8 @@
 
 #include "ui/Countdown.h"
 #include "ui/EntryDetails.h"
+#include "ui/SwitchList.h"
 
-#include <QListView>
 #include <QStackedWidget>
 
 namespace bk::ui {
@@ -17,10 +17,14 @@ public:
     const Countdown& countdown() const { return countdown_; }
     /// The problem stays until a change succeeds or a Supervisor starts.
     void showProblem(const QString& problem);
+    void select(const QString& name);
 
 signals:
     void addRequested();
-    void installRequested(const QString& name);
+    void importRequested();
+    void editRequested(const QString& name);
+    /// A null client leaves the choice to the user.
+    void installRequested(const QString& name, const bk::clients::Client* client);
     void quitRequested();
 
 protected:
@@ -40,9 +44,11 @@ private:
     bool hadSupervisor_ = false;
     QLabel* headline_ = headingLabel();
     Notice* notice_ = new Notice;
+    Notice* advice_ = new Notice;
+    QPushButton* pause_ = new QPushButton;
     QStackedWidget* pages_ = new QStackedWidget;
-    QListView* list_ = new QListView;
-    EntryDetails* details_ = new EntryDetails;
+    SwitchList* list_ = new SwitchList(model_);
+    EntryDetails* details_ = new EntryDetails(model_);
 };
 
 } // namespace bk::ui

@@ -1,11 +1,15 @@
+#include "platform/Autostart.h"
 #include "platform/Files.h"
 #include "platform/Paths.h"
+#include "settings/Settings.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/UiFixture.h"
+#include "ui/Background.h"
 #include "ui/Desktop.h"
 #include "ui/StateIcon.h"
 
 #include <QScreen>
+#include <QSemaphore>
 #include <QTest>
 
 namespace bk::test {
@@ -20,6 +24,9 @@ private slots:
     void switchesAnEntryByAClick();
     void keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged();
     void offersRetryOnlyForEntriesThatWait();
+    void foldsAHundredEntriesAndKeepsTroubleInSight();
+    void returnsFromAClickBeforeItIsSaved();
+    void switchesStartAtLogin();
     void keepsAnAmpersandInAName();
     void showsTheWorstStateInIconAndTooltip();
     void tellsStatesApartWithoutColour();
@@ -101,7 +108,7 @@ void MenuTest::keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged()
     actionIn(desktop.menu(), "docs")->trigger();
     QVERIFY(actionIn(desktop.menu(), "docs")->isChecked());
     f.report({outage("docs", 12s)});
-    QVERIFY(desktop.window().isVisible());
+    QTRY_VERIFY(desktop.window().isVisible());
     QVERIFY(labelsIn(desktop.window()).contains("mend it or move it away"));
     QCOMPARE(readFile(paths::settingsFile(), 100).value(), "{ damaged");
 }
@@ -115,6 +122,48 @@ void MenuTest::offersRetryOnlyForEntriesThatWait()
     f.report({outage("docs", 12s), entryIn(State::Connected, "mail"), entryIn(State::Failed, "wiki")});
     actionIn(menu, "Retry now")->trigger();
     QTRY_COMPARE(f.orders, QStringList({"retry docs", "retry wiki"}));
+}
+
+void MenuTest::foldsAHundredEntriesAndKeepsTroubleInSight()
+{
+    UiFixture f;
+    QVERIFY(saveEntry("s150"));
+    const ui::TrayMenu menu(f.model);
+    std::vector<EntryStatus> entries;
+    for (int number = 199; number >= 100; --number)
+        entries.push_back(entryIn(number == 177 ? State::Failed : State::Idle, QString("s%1").arg(number)));
+    f.report(entries);
+    QVERIFY(menu.sizeHint().height() < 600);
+    QVERIFY(actionIn(menu, "s177 — failed") != nullptr && actionIn(menu, "s150") == nullptr);
+    actionIn(*actionIn(menu, "s140 to s159")->menu(), "s150")->trigger();
+    QVERIFY(!isSavedAsEnabled("s150"));
+    f.report({entryIn(State::Idle, "s150")});
+    QVERIFY(actionIn(menu, "s150 — idle") != nullptr && actionIn(menu, "s140") == nullptr);
+}
+
+void MenuTest::returnsFromAClickBeforeItIsSaved()
+{
+    UiFixture f;
+    QVERIFY(saveEntry("docs"));
+    const ui::TrayMenu menu(f.model);
+    f.report({entryIn(State::Idle, "docs")});
+    QSemaphore slowDisk;
+    ui::backgroundQueue().start([&slowDisk] { slowDisk.acquire(); });
+    actionIn(menu, "docs")->trigger();
+    const bool wasStillEnabled = loadEntry("docs").value().enabled;
+    slowDisk.release();
+    QVERIFY(!isSavedAsEnabled("docs") && wasStillEnabled);
+}
+
+void MenuTest::switchesStartAtLogin()
+{
+    UiFixture f;
+    const ui::TrayMenu menu(f.model);
+    QAction* action = actionIn(menu, "Start at login");
+    action->trigger();
+    QTRY_VERIFY(autostart::isEnabled() && action->isChecked() && f.orders.size() == 1);
+    action->trigger();
+    QTRY_VERIFY(!autostart::isEnabled() && !action->isChecked());
 }
 
 void MenuTest::keepsAnAmpersandInAName()

@@ -2,11 +2,13 @@
 
 #include "platform/Paths.h"
 #include "settings/Settings.h"
+#include "ui/Background.h"
 
 #include <QAbstractButton>
 #include <QLabel>
 #include <QMenu>
 #include <QSignalSpy>
+#include <QTabWidget>
 #include <QTest>
 
 namespace bk::test {
@@ -16,13 +18,22 @@ ScratchHome::ScratchHome()
     qputenv("HOME", QFile::encodeName(environment.value("HOME")));
 }
 
+ScratchHome::~ScratchHome()
+{
+    ui::backgroundQueue().waitForDone();
+    qputenv("HOME", previous_);
+}
+
 UiFixture::UiFixture()
 {
     const auto obey = [this](const control::Packet& packet) {
         if (const auto* order = std::get_if<control::Order>(&packet)) {
-            orders += order->verb == control::Verb::Retry    ? "retry " + order->entry
-                      : order->verb == control::Verb::Reload ? QString("reload")
-                                                             : QString("other");
+            if (order->verb == control::Verb::Retry)
+                orders += "retry " + order->entry;
+            else if (order->verb == control::Verb::Reload)
+                orders += "reload";
+            else if (order->verb == control::Verb::Restart)
+                orders += "restart " + order->entry;
             channel_->send(control::Done());
         }
     };
@@ -70,6 +81,7 @@ Result<> saveEntry(const QString& name)
 
 bool isSavedAsEnabled(const QString& name)
 {
+    ui::backgroundQueue().waitForDone();
     return loadEntry(name).value().enabled;
 }
 
@@ -89,6 +101,15 @@ QAbstractButton* buttonIn(const QWidget& window, const QString& text)
             return button;
     }
     return nullptr;
+}
+
+void openTab(const QWidget& window, const QString& text)
+{
+    auto* tabs = viewNamed<QTabWidget>(window, "Details");
+    for (int tab = 0; tab < tabs->count(); ++tab) {
+        if (tabs->tabText(tab).remove('&') == text)
+            tabs->setCurrentIndex(tab);
+    }
 }
 
 QString labelsIn(const QWidget& window)

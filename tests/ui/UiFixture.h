@@ -5,6 +5,8 @@
 #include "tests/support/World.h"
 #include "ui/EntryModel.h"
 
+#include <QWidget>
+
 class QAbstractButton;
 class QAction;
 class QMenu;
@@ -15,7 +17,7 @@ namespace bk::test {
 class ScratchHome : public World {
 public:
     ScratchHome();
-    ~ScratchHome() { qputenv("HOME", previous_); }
+    ~ScratchHome();
 
 private:
     QByteArray previous_ = qgetenv("HOME");
@@ -44,6 +46,7 @@ EntryStatus entryIn(State state, const QString& name, const QString& lastError =
 /// On its third attempt, with four lines buffered.
 EntryStatus outage(const QString& name, Duration retryIn);
 Result<> saveEntry(const QString& name);
+/// Waits for the changes that are being saved.
 bool isSavedAsEnabled(const QString& name);
 
 /// These find what the user can see, by the start of its text, and give null otherwise.
@@ -51,5 +54,15 @@ QAction* actionIn(const QMenu& menu, const QString& text);
 QAbstractButton* buttonIn(const QWidget& window, const QString& text);
 /// The text of all visible labels, one on each line.
 QString labelsIn(const QWidget& window);
+void openTab(const QWidget& window, const QString& text);
+
+/// By its accessible name.
+template <class View>
+View* viewNamed(const QWidget& window, const QString& name)
+{
+    const QList<View*> views = window.findChildren<View*>();
+    const auto found = std::ranges::find(views, name, &QWidget::accessibleName);
+    return found == views.end() ? nullptr : *found;
+}
 
 } // namespace bk::test

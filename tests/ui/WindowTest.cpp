@@ -1,10 +1,15 @@
+#include "platform/Files.h"
+#include "platform/Paths.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/UiFixture.h"
 #include "ui/AddDialog.h"
+#include "ui/Background.h"
 #include "ui/Desktop.h"
-#include "ui/EntryDelegate.h"
+#include "ui/ImportDialog.h"
 
 #include <QAbstractItemModelTester>
+#include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QTest>
 
 namespace bk::test {
@@ -19,6 +24,10 @@ private slots:
     void keepsTheSelectionWhenEntriesComeAndGo();
     void showsWhySettingsCannotBeRead();
     void countsDownOnlyWhileShown();
+    void followsActivityOnlyWhileShown();
+    void offersTheButtonThatMatchesTheRemedy();
+    void followsAndSearchesTheLogAcrossARotation();
+    void welcomesOnlyAtTheFirstLaunch();
 };
 
 void WindowTest::opensByItselfWithoutATrayAndOffersAFirstServer()
@@ -44,6 +53,7 @@ void WindowTest::switchesAndRetriesByKeyboard()
     QTest::keyClick(window.focusWidget(), Qt::Key_Down);
     QTest::keyClick(window.focusWidget(), Qt::Key_Space);
     QVERIFY(isSavedAsEnabled("docs") && !isSavedAsEnabled("mail"));
+    QTRY_COMPARE(f.orders, QStringList{"reload"});
     QTest::keyClick(window.focusWidget(), Qt::Key_R, Qt::AltModifier);
     QTRY_COMPARE(f.orders, QStringList({"reload", "retry mail"}));
 }
@@ -55,11 +65,11 @@ void WindowTest::switchesByAClickOnTheSwitchAlone()
     f.report({entryIn(State::Idle, "docs")});
     ui::Window window(f.model);
     window.show();
-    const auto* list = window.findChild<QListView*>();
+    const auto* list = viewNamed<QListView>(window, "Servers");
     const QRect row = list->visualRect(f.model.index(0));
     QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, row.topLeft() + QPoint(10, row.height() / 2));
     QVERIFY(isSavedAsEnabled("docs"));
-    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, ui::EntryDelegate::switchIn(row).center());
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, ui::SwitchList::switchIn(row).center());
     QVERIFY(!isSavedAsEnabled("docs"));
 }
 
@@ -84,7 +94,7 @@ void WindowTest::keepsTheSelectionWhenEntriesComeAndGo()
             entries.push_back(entryIn(State::Idle, letter));
         f.report(entries);
     };
-    auto* list = window.findChild<QListView*>();
+    auto* list = viewNamed<QListView>(window, "Servers");
     show("abc");
     list->setCurrentIndex(f.model.index(2));
     show("xybcz");
@@ -117,6 +127,65 @@ void WindowTest::countsDownOnlyWhileShown()
     QVERIFY(window.countdown().isRunning());
     window.close();
     QVERIFY(!window.countdown().isRunning());
+}
+
+void WindowTest::followsActivityOnlyWhileShown()
+{
+    UiFixture f;
+    ui::Window window(f.model);
+    f.report({entryIn(State::Idle, "docs"), entryIn(State::Idle, "mail")});
+    QCOMPARE(f.observer.activity().entry, "");
+    window.show();
+    QCOMPARE(f.observer.activity().entry, "docs");
+    window.select("mail");
+    QCOMPARE(f.observer.activity().entry, "mail");
+    window.close();
+    QCOMPARE(f.observer.activity().entry, "");
+}
+
+void WindowTest::offersTheButtonThatMatchesTheRemedy()
+{
+    UiFixture f;
+    ui::Window window(f.model);
+    window.show();
+    f.report({entryIn(State::Failed, "my docs", "the variable TOKEN is not set")});
+    QVERIFY(labelsIn(window).contains("--env TOKEN=VALUE"));
+    QVERIFY(buttonIn(window, "Edit server") != nullptr && buttonIn(window, "Show log") == nullptr);
+    f.report({entryIn(State::Failed, "my docs", "its process exited with code 1")});
+    QVERIFY(buttonIn(window, "Edit server") == nullptr);
+    buttonIn(window, "Show log")->click();
+    QVERIFY(viewNamed<QPlainTextEdit>(window, "Log")->isVisible());
+    f.report({entryIn(State::Connected, "my docs", "its process exited with code 1")});
+    QVERIFY(labelsIn(window).contains("exited with code 1") && buttonIn(window, "Show log") == nullptr);
+}
+
+void WindowTest::followsAndSearchesTheLogAcrossARotation()
+{
+    UiFixture f;
+    const QString file = paths::logFile("docs");
+    QVERIFY(writePrivateFile(file, "<b>one</b>\ntwo\n"));
+    ui::Window window(f.model);
+    window.show();
+    f.report({entryIn(State::Idle, "docs")});
+    openTab(window, "Log");
+    const auto* log = viewNamed<QPlainTextEdit>(window, "Log");
+    QTRY_COMPARE(log->toPlainText(), "<b>one</b>\ntwo");
+    QVERIFY(writePrivateFile(file + ".1", "<b>one</b>\ntwo\nthree\n") && writePrivateFile(file, "four\n"));
+    QTRY_COMPARE(log->toPlainText(), "<b>one</b>\ntwo\nthree\nfour");
+    QTest::keyClicks(viewNamed<QLineEdit>(window, "Search the log"), "T");
+    QCOMPARE(log->toPlainText(), "two\nthree");
+}
+
+void WindowTest::welcomesOnlyAtTheFirstLaunch()
+{
+    UiFixture f;
+    for (const int welcomes : {1, 0}) {
+        ui::Desktop desktop(f.observer);
+        desktop.welcomeOnce();
+        ui::backgroundQueue().waitForDone();
+        QCoreApplication::processEvents();
+        QCOMPARE(desktop.window().findChildren<ui::ImportDialog*>().size(), welcomes);
+    }
 }
 
 const Suite<WindowTest> windowSuite;

@@ -1,0 +1,82 @@
+#include "ui/Alerts.h"
+
+#include "clients/Client.h"
+#include "platform/Log.h"
+
+namespace bk::ui {
+namespace {
+
+constexpr qsizetype longestBody = 200;
+
+/// Some notification servers read markup and others would show an escape, so look-alikes stand in.
+QString withoutMarkup(const QString& text)
+{
+    return log::excerpt(text, longestBody).replace('<', u'‹').replace('>', u'›').replace('&', u'＆');
+}
+
+} // namespace
+
+std::optional<Alert> Alerts::take(const Status& status)
+{
+    // While one Supervisor replaces another, nothing is known to have recovered.
+    if (status.supervisorPid == 0)
+        return {};
+    std::erase_if(told_, [&status](const Trouble& trouble) { return isOver(trouble, status); });
+
+    std::optional<Alert> alert;
+    QStringList titles;
+    for (const EntryStatus& entry : status.entries) {
+        for (const Trouble& trouble : troublesOf(entry)) {
+            if (told_.insert(trouble).second) {
+                alert = alertFor(trouble, entry);
+                titles += alert->title;
+            }
+        }
+    }
+    if (!alert)
+        return {};
+    if (titles.size() > 1)
+        alert = Alert{alert->entry, tr("%1 problems need you").arg(titles.size()), titles.join("; ")};
+    alert->body = withoutMarkup(alert->body);
+    return alert;
+}
+
+std::vector<Alerts::Trouble> Alerts::troublesOf(const EntryStatus& entry)
+{
+    std::vector<Trouble> troubles;
+    const State state = entry.health.state;
+    if (state == State::NeedsLogin)
+        troubles.push_back({entry.name, Cause::NeedsLogin});
+    else if (state == State::Failed)
+        troubles.push_back({entry.name, Cause::Failed});
+    else if (state > State::Starting && entry.health.buffered > 0)
+        troubles.push_back({entry.name, Cause::CallWaiting});
+    for (const QString& client : entry.lostFrom)
+        troubles.push_back({entry.name, Cause::Lost, client});
+    return troubles;
+}
+
+bool Alerts::isOver(const Trouble& trouble, const Status& status)
+{
+    const auto entry = std::ranges::find(status.entries, trouble.entry, &EntryStatus::name);
+    if (entry == status.entries.end())
+        return true;
+    return trouble.cause == Cause::Lost ? !entry->lostFrom.contains(trouble.client)
+                                        : entry->health.state <= State::Connected;
+}
+
+Alert Alerts::alertFor(const Trouble& trouble, const EntryStatus& entry)
+{
+    const QString& name = entry.name;
+    switch (trouble.cause) {
+    case Cause::NeedsLogin: return {name, tr("%1 needs you to sign in").arg(name), entry.health.lastError};
+    case Cause::Failed: return {name, tr("%1 has failed").arg(name), entry.health.lastError};
+    case Cause::CallWaiting: return {name, tr("A call is waiting for %1").arg(name), entry.health.lastError};
+    case Cause::Lost: break;
+    }
+    const auto client = clients::findClient(trouble.client);
+    return {name, tr("%1 has lost %2").arg(client ? (*client)->name : trouble.client, name),
+            tr("Its config was overwritten. Open Bridgekeeper to repair it.")};
+}
+
+} // namespace bk::ui

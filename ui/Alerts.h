@@ -1,0 +1,48 @@
+// Decides what is worth a notification: a needed sign-in, a failure, a lost config entry, or an outage with a call
+// waiting. Each is told once, until its entry has recovered.
+#pragma once
+
+#include "ipc/Status.h"
+
+#include <QCoreApplication>
+
+#include <set>
+
+namespace bk::ui {
+
+struct Alert {
+    /// The entry to show on a click.
+    QString entry;
+    QString title;
+    /// Holds nothing that a notification server could read as markup.
+    QString body;
+};
+
+class Alerts {
+    Q_DECLARE_TR_FUNCTIONS(Alerts)
+public:
+    /// Give it every status. Troubles that arrive together make one alert.
+    std::optional<Alert> take(const Status& status);
+
+private:
+    enum class Cause { NeedsLogin, Failed, CallWaiting, Lost };
+
+    struct Trouble {
+        QString entry;
+        Cause cause;
+        QString client;
+
+        bool operator<(const Trouble& other) const
+        {
+            return std::tie(entry, cause, client) < std::tie(other.entry, other.cause, other.client);
+        }
+    };
+
+    static std::vector<Trouble> troublesOf(const EntryStatus& entry);
+    static bool isOver(const Trouble& trouble, const Status& status);
+    static Alert alertFor(const Trouble& trouble, const EntryStatus& entry);
+
+    std::set<Trouble> told_;
+};
+
+} // namespace bk::ui

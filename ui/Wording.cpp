@@ -1,0 +1,22 @@
+#include "ui/Wording.h"
+
+#include <QDateTime>
+#include <QLocale>
+
+namespace bk::ui {
+
+QString clockText(WallTime time)
+{
+    const QDateTime local = QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count());
+    return QLocale().toString(local, local.date() == QDate::currentDate() ? u"HH:mm:ss" : u"d MMM HH:mm");
+}
+
+QString callTimeText(std::chrono::microseconds time)
+{
+    const double milliseconds = std::chrono::duration<double, std::milli>(time).count();
+    const double figure = time < 1s ? milliseconds : milliseconds / 1000;
+    const bool isWhole = figure >= 10 || qRound(figure * 10) % 10 == 0;
+    return QLocale().toString(figure, 'f', isWhole ? 0 : 1) + (time < 1s ? " ms" : " s");
+}
+
+} // namespace bk::ui

@@ -1,0 +1,13 @@
+// Times as the window writes them.
+#pragma once
+
+#include "ipc/Activity.h"
+
+namespace bk::ui {
+
+/// As in "14:03:27", with the date unless it is today.
+QString clockText(WallTime time);
+/// As in "0.4 ms", "38 ms" or "2.1 s".
+QString callTimeText(std::chrono::microseconds time);
+
+} // namespace bk::ui
