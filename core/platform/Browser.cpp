@@ -1,0 +1,70 @@
+#include "platform/Browser.h"
+
+#include "platform/LoginShell.h"
+#include "platform/Program.h"
+
+#include <QFileInfo>
+#include <QStandardPaths>
+#include <QTimer>
+
+namespace bk {
+namespace {
+
+bool hasDisplay(const QProcessEnvironment& environment)
+{
+    return !environment.value("DISPLAY").isEmpty() || !environment.value("WAYLAND_DISPLAY").isEmpty();
+}
+
+/// By convention BROWSER lists commands between colons, in which %s stands for the URL.
+QList<QStringList> browserCommands(const QProcessEnvironment& environment)
+{
+    QList<QStringList> commands;
+    for (const QString& choice : environment.value("BROWSER").split(':', Qt::SkipEmptyParts))
+        commands << (QFileInfo(choice).isFile() ? QStringList{choice} : QProcess::splitCommand(choice));
+    // With no display these would start a text browser that nobody sees.
+    if (hasDisplay(environment))
+        commands << QStringList{"xdg-open"} << QStringList{"gio", "open"} << QStringList{"x-www-browser"};
+    return commands;
+}
+
+Result<> startBrowser(const QUrl& url, const QProcessEnvironment& environment)
+{
+    const QString address = url.toString(QUrl::FullyEncoded);
+    const QStringList folders = environment.value("PATH", "/usr/local/bin:/usr/bin:/bin").split(':');
+    for (QStringList command : browserCommands(environment)) {
+        const QString program = QStandardPaths::findExecutable(command.value(0), folders);
+        if (program.isEmpty())
+            continue;
+        command.removeFirst();
+        if (command.filter("%s").isEmpty())
+            command << "%s";
+        return program::startDetached(QStringList{program} + command.replaceInStrings("%s", address), environment);
+    }
+    return fail("no browser was found; set BROWSER to one, or open the address yourself");
+}
+
+} // namespace
+
+void openInBrowser(const QUrl& url, QObject* context, const std::function<void(const Result<>&)>& done)
+{
+    QTimer::singleShot(0, context, [url, context, done] {
+        if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https")) {
+            done(fail("only an http or https address is opened in a browser"));
+            return;
+        }
+        const QProcessEnvironment own = QProcessEnvironment::systemEnvironment();
+        if (hasDisplay(own) || !own.value("BROWSER").isEmpty()) {
+            if (const auto started = startBrowser(url, own); started) {
+                done(started);
+                return;
+            }
+        }
+        askLoginEnvironment(context, [url, own, done](const QProcessEnvironment& login) {
+            QProcessEnvironment environment = own;
+            environment.insert(login);
+            done(startBrowser(url, environment));
+        });
+    });
+}
+
+} // namespace bk
