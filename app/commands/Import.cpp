@@ -5,9 +5,8 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
 #include "app/commands/Restoring.h"
+#include "platform/Answer.h"
 #include "platform/Paths.h"
-
-#include <QFile>
 
 namespace bk::cli {
 namespace {
@@ -32,8 +31,7 @@ void printRow(const Row& row)
 bool userAgrees(const QString& question)
 {
     print(question + " [y/N]");
-    QFile input;
-    const QByteArray answer = input.open(stdin, QIODevice::ReadOnly) ? input.readLine(80).trimmed().toLower() : "";
+    const QByteArray answer = readAnswer().toLower();
     return answer == "y" || answer == "yes";
 }
 

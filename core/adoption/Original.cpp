@@ -6,6 +6,8 @@
 
 #include <QJsonDocument>
 
+#include <map>
+
 namespace bk::adoption {
 namespace {
 

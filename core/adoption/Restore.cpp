@@ -10,6 +10,8 @@
 #include "platform/Autostart.h"
 #include "settings/Settings.h"
 
+#include <set>
+
 namespace bk::adoption {
 namespace {
 

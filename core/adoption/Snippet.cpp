@@ -4,6 +4,8 @@
 #include "clients/JsonText.h"
 #include "platform/UserFile.h"
 
+#include <array>
+
 namespace bk::adoption {
 namespace {
 

@@ -40,6 +40,7 @@ void ImportTest::showsThePlanAndChangesNothingUnlessTheAnswerIsYes()
     VERIFY_CONTAINS(plan.out, "new sign-in");
     VERIFY_CONTAINS(plan.out, "${workspaceFolder}");
     QVERIFY(!plan.out.contains("hunter2"));
+    VERIFY_CONTAINS(outcomeOf(m.start({"import", "--client", "cursor"})).out, "Nothing was changed");
     QCOMPARE(m.text("cursor"), before);
     QCOMPARE(m.entries(), QStringList());
 

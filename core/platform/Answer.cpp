@@ -1,0 +1,21 @@
+#include "platform/Answer.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace bk {
+
+QByteArray readAnswer()
+{
+    constexpr int pipePatienceMs = 3000;
+    pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+    if (::poll(&input, 1, ::isatty(STDIN_FILENO) == 1 ? -1 : pipePatienceMs) != 1)
+        return {};
+    std::array<char, 256> bytes{};
+    const ssize_t size = ::read(STDIN_FILENO, bytes.data(), bytes.size());
+    return size > 0 ? QByteArray(bytes.data(), size).split('\n').constFirst().trimmed() : QByteArray();
+}
+
+} // namespace bk
