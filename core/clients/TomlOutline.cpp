@@ -1,17 +1,23 @@
 #include "clients/TomlOutline.h"
 
-#include <toml++/toml.h>
+#include "clients/JsonSyntax.h"
+#include "clients/Scanning.h"
+#include "clients/TomlValues.h"
 
 namespace bk::clients {
 namespace {
+
+constexpr size_t deepestToml = 100;
 
 class Outliner {
 public:
     explicit Outliner(const QByteArray& text) : text_(text) {}
 
-    std::vector<TomlItem> run()
+    Result<std::vector<TomlItem>> run()
     {
         TomlItem::Path section;
+        // toml++ passes over a byte order mark.
+        skip("\xEF\xBB\xBF");
         for (skipSpace(); !atEnd(); skipSpace()) {
             const size_t index = items_.size();
             if (isAt("["))
@@ -21,20 +27,20 @@ public:
             skipTo("\r\n");
             items_[index].end = at_;
         }
+        if (tooDeepAt_)
+            return fail(atLine(text_, *tooDeepAt_, QString("it nests deeper than %1 levels").arg(deepestToml)));
         return std::move(items_);
     }
 
 private:
     bool atEnd() const { return at_ >= text_.size(); }
-    bool isAt(std::string_view characters) const
-    {
-        return !atEnd() && characters.find(text_[at_]) != std::string_view::npos;
-    }
+    bool isAt(std::string_view characters) const { return clients::isAt(text_, at_, characters); }
+    void skip(std::string_view characters) { at_ = skipForward(text_, at_, characters); }
 
-    void skip(std::string_view characters)
+    void stopIfTooDeep(size_t depth)
     {
-        while (isAt(characters))
-            ++at_;
+        if (depth > deepestToml && !atEnd())
+            tooDeepAt_ = std::exchange(at_, text_.size());
     }
 
     void skipTo(std::string_view stops)
@@ -76,8 +82,10 @@ private:
             const qsizetype begin = at_;
             const bool quoted = isAt("\"'");
             quoted ? string() : skipTo(" \t.=]");
-            const std::string written = text_.sliced(begin, at_ - begin).toStdString();
-            path.push_back(quoted ? toml::parse("key = " + written)["key"].value_or(std::string()) : written);
+            const QByteArray written = text_.mid(begin, at_ - begin);
+            path.push_back(quoted ? readToml("key = " + written).value_or(Json())["key"].toString()
+                                  : written.toStdString());
+            stopIfTooDeep(path.size());
             skip(" \t");
         } while (isAt("."));
         return path;
@@ -95,21 +103,23 @@ private:
             return items_.resize(listed);
         }
         // A date and its time may have a space between them.
+        const qsizetype begin = at_;
         skipTo(",]}#\r\n");
-        while (text_[at_ - 1] == ' ' || text_[at_ - 1] == '\t')
-            --at_;
+        at_ = std::max(begin, skipBack(text_, at_, blanks));
     }
 
     template <class ReadItem>
     void list(ReadItem readItem)
     {
         ++at_;
+        stopIfTooDeep(++openLists_);
         for (skipSpace(); !atEnd() && !isAt("]}"); skipSpace()) {
             if (isAt(","))
                 ++at_;
             else
                 readItem();
         }
+        --openLists_;
         ++at_;
     }
 
@@ -129,12 +139,14 @@ private:
 
     const QByteArray& text_;
     qsizetype at_ = 0;
+    size_t openLists_ = 0;
+    std::optional<qsizetype> tooDeepAt_;
     std::vector<TomlItem> items_;
 };
 
 } // namespace
 
-std::vector<TomlItem> outlineOf(const QByteArray& text)
+Result<std::vector<TomlItem>> outlineOf(const QByteArray& text)
 {
     return Outliner(text).run();
 }

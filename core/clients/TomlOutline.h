@@ -2,6 +2,8 @@
 // spread over dotted keys and several sections.
 #pragma once
 
+#include "platform/Result.h"
+
 #include <QByteArray>
 
 #include <string>
@@ -26,7 +28,8 @@ struct TomlItem {
     qsizetype end = 0;
 };
 
-/// In the order of the text, which must be valid TOML. What is inside an array is not listed.
-std::vector<TomlItem> outlineOf(const QByteArray& text);
+/// In the order of the text; what is inside an array is not listed. It means nothing unless the text is valid TOML.
+/// Fails only for nesting past 100 levels: toml++ sets no limit on a dotted key, and would overflow the stack.
+Result<std::vector<TomlItem>> outlineOf(const QByteArray& text);
 
 } // namespace bk::clients

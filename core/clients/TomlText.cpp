@@ -76,10 +76,13 @@ struct TomlText::Piece {
 
 Result<TomlText> TomlText::parse(QByteArray text)
 {
-    return readToml(text).map([&text](const Json& root) {
+    auto items = outlineOf(text);
+    if (!items)
+        return fail(items.error());
+    return readToml(text).map([&](const Json& root) {
         TomlText parsed;
         parsed.root_ = root;
-        parsed.items_ = outlineOf(text);
+        parsed.items_ = std::move(*items);
         parsed.text_ = std::move(text);
         return parsed;
     });

@@ -15,6 +15,8 @@ private slots:
     void addsATomlSectionWithTheFilesLineEnds();
     void replacesATomlServerWhoseSubTableStandsApart();
     void namesTheLineOfBadTomlWithoutQuotingIt();
+    void refusesTomlThatNestsWithoutEnd();
+    void damagedTomlIsReadOrRefusedWithALine();
     void keepsExtraKeysAndRecognisesClinesNestedForm();
     void aTomlServerCanBeReplacedAndGivenBack();
     void anyTomlServerCanGainAFieldOrBeRemoved();
@@ -49,7 +51,7 @@ void ConfigTest::readsEverySpellingOfATomlServerAlike()
     for (const QByteArray text :
          {"[mcp_servers.\"a b\"]\ncommand = 'x'\nenv = { K = 1.5 }",
           "[mcp_servers.'a b'.env]\r\nK = 1.5\r\n[mcp_servers.\"a\\u0020b\"]\r\ncommand = \"x\"",
-          "[mcp_servers]\n\t'a b' = { command = '''x''', env.K = 1.5 }",
+          "\xEF\xBB\xBF[mcp_servers]\n\t'a b' = { command = '''x''', env.K = 1.5 }",
           "mcp_servers.'a b'.command = 'x'\nmcp_servers . 'a b' . env.K = 1.5 # why",
           "mcp_servers = { 'a b' = { command = 'x', env = { K = 1.5 } } }"}) {
         const auto servers = configOf("codex", text).value().servers();
@@ -86,6 +88,25 @@ void ConfigTest::namesTheLineOfBadTomlWithoutQuotingIt()
                     "line 2: this is not valid TOML (a key is defined twice)");
     VERIFY_CONTAINS(errorOf(configOf("codex", "\n[[mcp_servers]]\n").value().with("a", "{}"_json)),
                     "line 2: \"mcp_servers\" must be a table");
+}
+
+void ConfigTest::refusesTomlThatNestsWithoutEnd()
+{
+    for (const QByteArray& text :
+         QByteArrayList{QByteArray("a.").repeated(200'000) + "a = 1", "a = " + QByteArray(200'000, '[')})
+        VERIFY_CONTAINS(errorOf(configOf("codex", text)), "line 1: it nests deeper than 100 levels");
+}
+
+void ConfigTest::damagedTomlIsReadOrRefusedWithALine()
+{
+    QVERIFY(rc::check([] {
+        QByteArray text = RandomToml().document() + ' ';
+        text.replace(RandomConfig::below(static_cast<int>(text.size())), RandomConfig::below(4),
+                     RandomConfig::oneOf({"", "[", "]", "{", "}", "=", ".", "'", "\"", "\\", "\n"}));
+        RC_LOG() << text.toStdString();
+        const auto servers = configOf("codex", text).map(&Config::servers);
+        RC_ASSERT(errorOf(servers).contains("line ") != servers.has_value());
+    }));
 }
 
 void ConfigTest::keepsExtraKeysAndRecognisesClinesNestedForm()

@@ -19,7 +19,11 @@ int runSuites(QStringList arguments)
     const QTemporaryDir home;
     qputenv("HOME", QFile::encodeName(home.path()));
     qunsetenv(paths::homeVariable);
-    qunsetenv("XDG_CONFIG_HOME");
+    // Each of these would lead a test to the developer's own client config.
+    for (const char* variable :
+         {"XDG_CONFIG_HOME", "FLATPAK_XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "VSCODE_PORTABLE", "VSCODE_APPDATA",
+          "GEMINI_CLI_HOME", "CODEX_HOME", "CLINE_MCP_SETTINGS_PATH", "CLINE_DATA_DIR", "CLINE_DIR"})
+        qunsetenv(variable);
     // RapidCheck would otherwise pick a new seed for each run.
     if (!qEnvironmentVariableIsSet("RC_PARAMS"))
         qputenv("RC_PARAMS", "seed=1 max_success=300");
