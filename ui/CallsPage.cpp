@@ -19,13 +19,14 @@ QTreeWidgetItem* withFiguresAligned(QTreeWidgetItem* row)
     return row;
 }
 
-QTreeWidgetItem* rowFor(const CallRecord& call)
+QTreeWidgetItem* rowFor(const CallRecord& call, int height)
 {
     auto* row = new QTreeWidgetItem({clockText(call.endedAt), call.tool.simplified(), callTimeText(call.duration),
                                      QLocale().formattedDataSize(call.bytes, 1, QLocale::DataSizeSIFormat),
                                      nameOf(call.outcome)});
     if (call.outcome == CallRecord::Outcome::Error)
         row->setForeground(OutcomeColumn, colourOf(State::Failed));
+    row->setSizeHint(EndedColumn, {0, height});
     return withFiguresAligned(row);
 }
 
@@ -58,7 +59,7 @@ void CallsPage::display(const std::deque<CallRecord>& calls)
         ++call;
     }
     for (; call != calls.end(); ++call)
-        table_->insertTopLevelItem(0, rowFor(*call));
+        table_->insertTopLevelItem(0, rowFor(*call, fontMetrics().height() + 8));
     while (table_->topLevelItemCount() > std::ssize(calls))
         delete table_->takeTopLevelItem(table_->topLevelItemCount() - 1);
     newest_ = calls.empty() ? std::nullopt : std::optional(calls.back());

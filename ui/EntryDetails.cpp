@@ -118,6 +118,10 @@ void EntryDetails::makeRemedies()
         for (const clients::Client* client : clientsThatLost(entry_))
             model_.repair(entry_.name, *client);
     });
+    connect(loss_->addButton(tr("Leave it out")), &QPushButton::clicked, this, [this] {
+        for (const clients::Client* client : clientsThatLost(entry_))
+            model_.uninstall(entry_.name, *client);
+    });
 }
 
 void EntryDetails::showError()

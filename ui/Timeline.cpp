@@ -95,6 +95,8 @@ void Timeline::paintEvent(QPaintEvent* /*event*/)
         painter.fillPath(bar.intersected(span), colourOf(changes_[change].state));
     }
     paintLegend(painter, rect().adjusted(0, barHeight + legendGap, 0, 0));
+    const Duration onePixel = (wallTimeNow() - changes_.front().at) / std::max(width(), 1);
+    nextPaint_.startIn(std::max<Duration>(onePixel, 1s));
 }
 
 void Timeline::paintLegend(QPainter& painter, const QRect& line) const

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ipc/Activity.h"
+#include "platform/Timer.h"
 
 #include <QWidget>
 
@@ -25,6 +26,8 @@ private:
     void paintLegend(QPainter& painter, const QRect& line) const;
 
     std::deque<StateChange> changes_;
+    /// Only painting starts it, so a hidden timeline never wakes.
+    Timer nextPaint_{[this] { update(); }};
 };
 
 } // namespace bk::ui

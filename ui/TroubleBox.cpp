@@ -2,16 +2,19 @@
 
 #include "ui/StateIcon.h"
 
+#include <QFontDatabase>
+
 namespace bk::ui {
 
 TroubleBox::TroubleBox()
 {
     auto* words = new QVBoxLayout;
     words->setSpacing(4);
-    for (QLabel* label : {cause_, remedy_}) {
+    for (QLabel* label : {cause_, remedy_, command_}) {
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         words->addWidget(label);
     }
+    command_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     buttons_->setSpacing(6);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 10, 12, 10);
@@ -31,8 +34,11 @@ QPushButton* TroubleBox::addButton(const QString& text)
 void TroubleBox::display(const QString& cause, const QString& remedy, State tone)
 {
     cause_->setText(cause);
-    remedy_->setText(remedy);
-    remedy_->setVisible(!remedy.isEmpty());
+    const qsizetype mark = remedy.endsWith('`') ? remedy.indexOf(" `") : -1;
+    remedy_->setText(mark < 0 ? remedy : remedy.first(mark));
+    command_->setText(mark < 0 ? QString() : remedy.chopped(1).mid(mark + 2));
+    for (QLabel* label : {remedy_, command_})
+        label->setVisible(!label->text().isEmpty());
     if (std::exchange(tone_, tone) != tone)
         update();
     setVisible(!cause.isEmpty());

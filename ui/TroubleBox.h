@@ -15,7 +15,7 @@ public:
     TroubleBox();
 
     QPushButton* addButton(const QString& text);
-    /// An empty cause hides the box.
+    /// An empty cause hides the box. A `command` that ends the remedy gets a line of its own.
     void display(const QString& cause, const QString& remedy, State tone);
 
 protected:
@@ -24,6 +24,7 @@ protected:
 private:
     QLabel* cause_ = strongLabel();
     QLabel* remedy_ = plainLabel();
+    QLabel* command_ = plainLabel();
     QVBoxLayout* buttons_ = new QVBoxLayout;
     State tone_ = State::Off;
 };

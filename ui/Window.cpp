@@ -30,7 +30,7 @@ Window::Window(EntryModel& model) : model_(model), countdown_(model)
     layout->addWidget(notice_);
     layout->addWidget(advice_);
     layout->addWidget(pages_, 1);
-    resize((QSize(70, 42) * fontMetrics().height()).boundedTo(screen()->availableSize() * 0.9));
+    resize((QSize(78, 42) * fontMetrics().height()).boundedTo(screen()->availableSize() * 0.9));
 
     new QShortcut(QKeySequence::New, this, this, &Window::addRequested);
     new QShortcut(QKeySequence::Close, this, this, &Window::close);
@@ -137,8 +137,8 @@ QWidget* Window::makeEntriesPage()
     auto* layout = new QHBoxLayout(page);
     layout->setContentsMargins({});
     layout->setSpacing(16);
-    layout->addWidget(list_, 3);
-    layout->addWidget(details_, 5);
+    layout->addWidget(list_, 7);
+    layout->addWidget(details_, 10);
     return page;
 }
 

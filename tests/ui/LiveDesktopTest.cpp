@@ -150,6 +150,12 @@ void LiveDesktopTest::repairsAndUninstallsAClientsEntry()
     QVERIFY(f.shows("Uninstalled"));
     QVERIFY(!f.home.read(config).contains("docs"));
     QTRY_VERIFY(buttonIn(f.window, "Uninstall") == nullptr);
+
+    QCOMPARE(f.home.run({"install", "docs", "--client", "cursor"}).code, 0);
+    f.home.write(config, "{}");
+    QVERIFY(f.click("Leave it out"));
+    QTRY_VERIFY(!labelsIn(f.window).contains("Missing from"));
+    QCOMPARE(f.home.read(config), "{}");
 }
 
 void LiveDesktopTest::removesAnEntryOnlyAfterAYes()
