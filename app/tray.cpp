@@ -11,6 +11,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QDir>
+#include <QPalette>
 
 namespace {
 
@@ -104,6 +105,10 @@ int main(int argc, char** argv)
     // A relative path typed into a dialog must not depend on where the tray was started.
     QDir::setCurrent(QDir::homePath());
     QApplication::setWindowIcon(ui::applicationIcon());
+    // Qt 6.4 leaves placeholders black in KDE's dark themes. This grey reads on light and dark.
+    QPalette palette;
+    palette.setColor(QPalette::PlaceholderText, QColor(0x82878e));
+    QApplication::setPalette(palette);
     QApplication::setQuitOnLastWindowClosed(false);
     return static_cast<int>(runTray(launch));
 }
