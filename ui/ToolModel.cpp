@@ -9,6 +9,7 @@ namespace bk::ui {
 void ToolModel::display(const std::vector<ToolSummary>& tools, const QStringList& patterns)
 {
     std::vector<Row> rows;
+    rows.reserve(tools.size());
     for (const ToolSummary& tool : tools)
         rows.push_back({tool});
     for (const QString& pattern : patterns) {
