@@ -5,6 +5,10 @@ target_link_libraries(commands PRIVATE adapter adoption clients demo probe relay
 add_executable(bridgekeeper main.cpp)
 target_link_libraries(bridgekeeper PRIVATE commands)
 
+add_executable(bridgekeeper-keychain keychain.cpp)
+target_link_libraries(bridgekeeper-keychain PRIVATE Qt6::DBus qt6keychain)
+add_dependencies(bridgekeeper bridgekeeper-keychain)
+
 add_executable(bridgekeeper-tray tray.cpp)
 target_link_libraries(bridgekeeper-tray PRIVATE cli ui)
 # The Supervisor's workers are `bridgekeeper` processes.

@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 packages=(
     ca-certificates cmake g++ ninja-build
     libcli11-dev libcurl4-openssl-dev libexpected-dev libvalijson-dev libgl-dev librapidcheck-dev libsimdjson-dev
-    libtomlplusplus-dev
-    qt6-base-dev qt6-qpa-plugins
+    libsecret-1-0 libtomlplusplus-dev
+    qt6-base-dev qt6-qpa-plugins qtkeychain-qt6-dev
 )
 
 usage() {

@@ -2,6 +2,7 @@
 // The first save chooses between the two, and the choice stands until everything is erased.
 #pragma once
 
+#include "auth/Keychain.h"
 #include "platform/Result.h"
 
 #include <QObject>
@@ -36,6 +37,9 @@ public:
     using Done = std::function<void(const Stored<>&)>;
     using Loaded = std::function<void(const Stored<std::optional<QByteArray>>&)>;
 
+    /// When set, the first save chooses files.
+    static constexpr const char* noKeychainVariable = "BRIDGEKEEPER_NO_KEYCHAIN";
+
     explicit TokenStore(Unlock unlock = Unlock::Never) : unlock_(unlock) {}
 
     /// No value for a key that is not saved. One that never was costs a look at a file and starts no process.
@@ -53,10 +57,15 @@ public:
     static QString folder();
 
 private:
-    void enqueue(std::function<void()> operation);
-    /// Wraps the `done` of an operation so that the next one follows.
+    /// Runs `operation` in its turn. It ends by calling the function that it is given, once.
     template <class Callback>
-    Callback thenNext(Callback done);
+    void enqueue(Callback done, std::function<void(const std::type_identity_t<Callback>&)> operation);
+    void startNext();
+
+    void loadFile(const QString& file, const Loaded& done);
+    void saveFile(const QString& file, const QByteArray& secret, const Done& done);
+    void eraseFiles(QStringList files, const Done& done);
+    void askKeychain(keychain::Request request, const std::function<void(const keychain::Reply&)>& done);
 
     Unlock unlock_;
     std::deque<std::function<void()>> operations_;

@@ -1,5 +1,6 @@
 #include "relay/Connector.h"
 
+#include "auth/TokenStore.h"
 #include "platform/Log.h"
 #include "platform/Paths.h"
 #include "platform/Program.h"
@@ -17,6 +18,8 @@ Result<> startSupervisor()
     environment.insert("HOME", QDir::homePath());
     if (const QString home = paths::customHome(); !home.isEmpty())
         environment.insert(paths::homeVariable, home);
+    if (!qEnvironmentVariableIsEmpty(auth::TokenStore::noKeychainVariable))
+        environment.insert(auth::TokenStore::noKeychainVariable, "1");
     return program::startDetached({program::path(), "supervise", "--login-environment"}, environment);
 }
 

@@ -24,6 +24,8 @@ int runSuites(QStringList arguments)
          {"XDG_CONFIG_HOME", "FLATPAK_XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "VSCODE_PORTABLE", "VSCODE_APPDATA",
           "GEMINI_CLI_HOME", "CODEX_HOME", "CLINE_MCP_SETTINGS_PATH", "CLINE_DATA_DIR", "CLINE_DIR"})
         qunsetenv(variable);
+    // A scratch HOME does not hide the user's own keychain.
+    qputenv("BRIDGEKEEPER_NO_KEYCHAIN", "1");
     // RapidCheck would otherwise pick a new seed for each run.
     if (!qEnvironmentVariableIsSet("RC_PARAMS"))
         qputenv("RC_PARAMS", "seed=1 max_success=300");

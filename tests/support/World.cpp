@@ -29,6 +29,7 @@ World::World()
 {
     environment.insert("HOME", home_.path());
     environment.insert("PATH", "/usr/bin:/bin");
+    environment.insert("BRIDGEKEEPER_NO_KEYCHAIN", "1");
 }
 
 World::~World()
