@@ -21,12 +21,5 @@ int main(int argc, char** argv)
     bk::program::prepare();
     bk::log::toStandardError();
 
-    const std::vector<Command> commands{
-        bridgeCommand(),   wrapCommand(),    adaptCommand(),     connectCommand(), superviseCommand(), workerCommand(),
-        addCommand(),      setCommand(),     removeCommand(),    enableCommand(),  disableCommand(),   restartCommand(),
-        retryCommand(),    installCommand(), uninstallCommand(), configCommand(),  importCommand(),    ejectCommand(),
-        repairCommand(),   statusCommand(),  logsCommand(),      toolsCommand(),   callCommand(),      quitCommand(),
-        manifestCommand(), demoCommand(),
-    };
-    return static_cast<int>(dispatch(commands, QStringList(argv + 1, argv + argc)));
+    return static_cast<int>(dispatch(allCommands(), QStringList(argv + 1, argv + argc)));
 }

@@ -52,12 +52,17 @@ Result<> applyChanges(const Arguments& arguments, Options& options)
         }
         option->reset(options);
     }
+    for (const QString& pattern : arguments.values("--show-tool")) {
+        if (options.ignoredTools.removeAll(pattern) == 0)
+            return fail(QString("--show-tool '%1': it is not among the hidden patterns: %2")
+                            .arg(pattern, options.ignoredTools.join(", ")));
+    }
     return arguments.applyTo(options);
 }
 
 Exit runSet(const Arguments& arguments)
 {
-    if (arguments.options.empty() && !arguments.has("--unset"))
+    if (arguments.options.empty() && !arguments.has("--unset") && !arguments.has("--show-tool"))
         return refuse("give a flag to set, or --unset FLAG. See `bridgekeeper set --help`", Exit::Usage);
     const QString name = arguments.value("NAME");
     Result<> valid;
@@ -95,7 +100,8 @@ Command setCommand()
     return {.name = "set",
             .summary = "Change an entry's flags",
             .parameters = {entryName,
-                           {"--unset", "Return a flag to its default, as in --unset header", Parameter::Takes::Values}},
+                           {"--unset", "Return a flag to its default, as in --unset header", Parameter::Takes::Values},
+                           {"--show-tool", "Take back one --ignore-tool", Parameter::Takes::Values}},
             .run = runSet,
             .options = Kind::Bridge | Kind::Local | Kind::Adapter};
 }

@@ -5,6 +5,9 @@
 
 namespace bk::cli {
 
+/// In the order of `--help`.
+std::vector<Command> allCommands();
+
 Command bridgeCommand();
 Command wrapCommand();
 Command adaptCommand();
@@ -26,6 +29,13 @@ Command ejectCommand();
 Command repairCommand();
 Command statusCommand();
 Command logsCommand();
+Command activityCommand();
+Command doctorCommand();
+Command pauseCommand();
+Command resumeCommand();
+Command autostartCommand();
+Command completionsCommand();
+Command completeCommand();
 Command toolsCommand();
 Command callCommand();
 Command quitCommand();

@@ -1,4 +1,5 @@
 // `logs`: prints an entry's log, and follows it across rotations.
+#include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
 #include "platform/Paths.h"
 #include "settings/Settings.h"
@@ -16,9 +17,7 @@ constexpr Parameter followFlag{"-f,--follow", "Keep printing as the log grows", 
 /// A server's output is in the log, so control characters must not reach the terminal.
 void printRestOf(QFile& file)
 {
-    QString text = QString::fromUtf8(file.readAll());
-    std::ranges::replace_if(
-        text, [](QChar c) { return c.category() == QChar::Other_Control && c != '\n' && c != '\t'; }, ' ');
+    const QString text = inert(QString::fromUtf8(file.readAll()));
     if (!text.isEmpty())
         print(text.endsWith('\n') ? text.chopped(1) : text);
 }

@@ -37,6 +37,13 @@ Result<> awaitStatus(const Observer& observer)
     return waitUntil(settled, answerPatience) ? Result<>() : fail(noAnswer());
 }
 
+Exit noSupervisor()
+{
+    return refuse("no Supervisor is running; one starts with the tray, with `bridgekeeper supervise`, or when a "
+                  "client needs it",
+                  Exit::NoSupervisor);
+}
+
 Result<bool> giveOrder(const control::Order& order)
 {
     std::optional<Result<>> answer;

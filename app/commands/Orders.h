@@ -12,6 +12,9 @@ bool waitUntil(const std::function<bool()>& condition, Duration patience);
 /// Waits until the observer has its first status, or is no longer attached.
 Result<> awaitStatus(const Observer& observer);
 
+/// Says that none runs.
+Exit noSupervisor();
+
 /// Waits until the Supervisor has acted. Returns false when none runs.
 Result<bool> giveOrder(const control::Order& order);
 

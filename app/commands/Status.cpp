@@ -1,54 +1,45 @@
 // `status`: what the Supervisor reports, as a table or as JSON.
+#include "app/cli/Table.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
+#include "doctor/Remedy.h"
 #include "platform/Log.h"
+#include "platform/Program.h"
 
 #include <QJsonDocument>
 #include <QTime>
+#include <QTimer>
 
-#include <array>
 #include <cstdio>
 
 namespace bk::cli {
 namespace {
 
-using StatusRow = std::array<QString, 6>;
-
-QStringList alignedLines(const std::vector<StatusRow>& rows)
-{
-    QStringList lines(std::ssize(rows));
-    for (size_t column = 0; column < StatusRow().size(); ++column) {
-        qsizetype width = 0;
-        for (const StatusRow& row : rows)
-            width = std::max(width, row[column].size());
-        for (qsizetype line = 0; const StatusRow& row : rows)
-            lines[line++] += column + 1 < row.size() ? row[column].leftJustified(width + 2) : row[column];
-    }
-    return lines;
-}
-
 QString statusTable(const Status& status)
 {
-    std::vector<StatusRow> rows{{"NAME", "STATE", "CLIENTS", "PID", "RESTARTS", "SERVER"}};
+    std::vector<std::vector<Cell>> rows;
     QStringList problems;
     for (const EntryStatus& entry : status.entries) {
-        rows.push_back({entry.name, entry.summary(systemClock().now()), QString::number(entry.clients),
-                        entry.pid ? QString::number(*entry.pid) : "-", QString::number(entry.restarts), entry.target});
+        rows.push_back({{entry.name},
+                        {entry.summary(systemClock().now()), colourOf(entry.health.state)},
+                        {QString::number(entry.clients)},
+                        {entry.pid ? QString::number(*entry.pid) : "-"},
+                        {QString::number(entry.restarts)},
+                        {log::excerpt(entry.target), Colour::Dim}});
         if (entry.health.state > State::Connected && !entry.health.lastError.isEmpty())
-            problems += entry.name + ": " + log::excerpt(entry.health.lastError);
+            problems += QString("%1: %2\n  %3").arg(entry.name, log::excerpt(entry.health.lastError), remedyFor(entry));
+        for (const QString& client : entry.lostFrom)
+            problems += QString("%1: the config of %2 has lost it\n  Put it back: %3")
+                            .arg(entry.name, client, commandFor("repair", entry.name));
     }
+    if (status.paused)
+        problems += "Everything is paused; go on with `bridgekeeper resume`.";
     if (!status.settingsError.isEmpty())
         problems += status.settingsError;
-    const QString table = status.entries.empty() ? "There are no entries; create one with `bridgekeeper add`."
-                                                 : alignedLines(rows).join('\n');
-    return problems.isEmpty() ? table : table + "\n\n" + problems.join('\n');
-}
-
-Exit noSupervisor()
-{
-    return refuse("no Supervisor is running; one starts with the tray, with `bridgekeeper supervise`, or when a "
-                  "client needs it",
-                  Exit::NoSupervisor);
+    const QString text = status.entries.empty()
+                             ? "There are no entries; create one with `bridgekeeper add`."
+                             : table({"NAME", "STATE", "CLIENTS", "PID", "RESTARTS", "SERVER"}, rows);
+    return problems.isEmpty() ? text : text + "\n\n" + problems.join('\n');
 }
 
 Exit runStatus(const Arguments& arguments)
@@ -61,13 +52,20 @@ Exit runStatus(const Arguments& arguments)
         return noSupervisor();
 
     const bool watch = arguments.has("--watch");
+    const bool redraws = watch && !arguments.has("--json") && program::printsToTerminal();
+    QTimer countdown;
     const auto show = [&] {
+        const Status& status = observer.status();
         if (arguments.has("--json"))
-            print(QJsonDocument(observer.status().toJson()).toJson(QJsonDocument::Compact));
+            print(QJsonDocument(status.toJson()).toJson(QJsonDocument::Compact));
+        else if (redraws)
+            print("\x1b[H\x1b[J" + statusTable(status));
         else if (watch)
-            print(QTime::currentTime().toString() + '\n' + statusTable(observer.status()) + '\n');
+            print(QTime::currentTime().toString() + '\n' + statusTable(status) + '\n');
         else
-            print(statusTable(observer.status()));
+            print(statusTable(status));
+        const auto countsDown = [](const EntryStatus& entry) { return entry.health.retryAt.has_value(); };
+        redraws&& std::ranges::any_of(status.entries, countsDown) ? countdown.start(1s) : countdown.stop();
         if (std::ferror(stdout) != 0)
             leave(Exit::Done);
     };
@@ -75,7 +73,14 @@ Exit runStatus(const Arguments& arguments)
     if (!watch)
         return Exit::Done;
     QObject::connect(&observer, &Observer::statusChanged, show);
-    QObject::connect(&observer, &Observer::detached, [] { leave(noSupervisor()); });
+    countdown.callOnTimeout(show);
+    // After an upgrade or a crash, the next Supervisor is a moment away.
+    QObject::connect(&observer, &Observer::detached, [&observer](bool deliberate) {
+        QTimer::singleShot(deliberate ? 0s : 1s, &observer, [&observer, deliberate] {
+            if (deliberate || !observer.attach())
+                leave(noSupervisor());
+        });
+    });
     return runEventLoop();
 }
 
@@ -86,7 +91,7 @@ Command statusCommand()
     return {"status",
             "Show the state of every entry; exits 3 when no Supervisor runs",
             {{"--json", "Print one line of JSON", Parameter::Takes::Nothing},
-             {"--watch", "Print again at every change", Parameter::Takes::Nothing}},
+             {"--watch", "Keep it current", Parameter::Takes::Nothing}},
             runStatus};
 }
 

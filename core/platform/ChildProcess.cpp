@@ -39,15 +39,6 @@ void signalGroup(qint64 group, int number)
         ::kill(static_cast<pid_t>(-group), number);
 }
 
-QString locate(const ChildProcess::Recipe& recipe)
-{
-    const QString& name = recipe.command.first();
-    if (name.contains('/'))
-        return QDir(recipe.folder).absoluteFilePath(name);
-    const QStringList folders = recipe.environment.value("PATH").split(':', Qt::SkipEmptyParts);
-    return folders.isEmpty() ? QString() : QStandardPaths::findExecutable(name, folders);
-}
-
 /// Takes the bytes out, so that a process which the dead one left behind cannot read them after all.
 qint64 drain(const Descriptor& pipe)
 {
@@ -62,6 +53,33 @@ qint64 drain(const Descriptor& pipe)
 }
 
 } // namespace
+
+Result<QString> ChildProcess::Recipe::findProgram() const
+{
+    if (!folder.isEmpty() && !QFileInfo(folder).isDir())
+        return fail(QString("its folder %1 does not exist; change it with --cwd").arg(folder));
+    const QString& name = command.first();
+    if (name.contains('/')) {
+        const QFileInfo file(QDir(folder).absoluteFilePath(name));
+        if (file.isFile() && file.isExecutable())
+            return file.filePath();
+        return fail(QString("the command %1 %2")
+                        .arg(file.filePath(),
+                             file.exists() ? "is not executable; check its mode" : "does not exist; check its path"));
+    }
+    const QStringList folders = environment.value("PATH").split(':', Qt::SkipEmptyParts);
+    if (QString found = folders.isEmpty() ? QString() : QStandardPaths::findExecutable(name, folders); !found.isEmpty())
+        return found;
+    return fail(QString("the command %1 is not on PATH, nor on the login shell's; install it, or give its full path")
+                    .arg(name));
+}
+
+void ChildProcess::Recipe::addPathOf(const QProcessEnvironment& login)
+{
+    QStringList folders = (login.value("PATH") + ':' + environment.value("PATH")).split(':', Qt::SkipEmptyParts);
+    folders.removeDuplicates();
+    environment.insert("PATH", folders.join(':'));
+}
 
 ChildProcess::ChildProcess(Recipe recipe)
     : recipe_(std::move(recipe)), killTimer_([this] { signalGroup(group_, SIGKILL); })
@@ -92,35 +110,23 @@ ChildProcess::~ChildProcess()
 
 void ChildProcess::start()
 {
-    const QString& name = recipe_.command.first();
-    if (!recipe_.folder.isEmpty() && !QFileInfo(recipe_.folder).isDir()) {
-        emit failedToStart(QString("its folder %1 does not exist; change it with --cwd").arg(recipe_.folder));
-        return;
-    }
-    if (const QString program = locate(recipe_); !program.isEmpty() && (hasLoginPath_ || !wantsLoginPath_))
+    const auto program = recipe_.findProgram();
+    const bool needsShell = program ? wantsLoginPath_ && !hasLoginPath_ : !recipe_.command.first().contains('/');
+    if (!needsShell)
         return spawn(program);
     shellQuery_ = std::make_unique<QObject>();
-    askLoginEnvironment(shellQuery_.get(), [this, name](const QProcessEnvironment& login) {
+    askLoginEnvironment(shellQuery_.get(), [this](const QProcessEnvironment& login) {
         shellQuery_.release()->deleteLater();
-        QStringList folders =
-            (login.value("PATH") + ':' + recipe_.environment.value("PATH")).split(':', Qt::SkipEmptyParts);
-        folders.removeDuplicates();
-        recipe_.environment.insert("PATH", folders.join(':'));
+        recipe_.addPathOf(login);
         hasLoginPath_ = true;
-        if (const QString program = locate(recipe_); !program.isEmpty())
-            return spawn(program);
-        emit failedToStart(
-            QString("the command %1 is not on PATH, nor on the login shell's; install it, or give its full path")
-                .arg(name));
+        spawn(recipe_.findProgram());
     });
 }
 
-void ChildProcess::spawn(const QString& program)
+void ChildProcess::spawn(const Result<QString>& program)
 {
-    if (const QFileInfo file(program); !file.isFile() || !file.isExecutable()) {
-        emit failedToStart(
-            QString("the command %1 %2")
-                .arg(program, file.exists() ? "is not executable; check its mode" : "does not exist; check its path"));
+    if (!program) {
+        emit failedToStart(program.error());
         return;
     }
     Pipe input;
@@ -146,7 +152,7 @@ void ChildProcess::spawn(const QString& program)
     process_.setProcessEnvironment(recipe_.environment);
     process_.setWorkingDirectory(recipe_.folder);
     isRunning_ = true;
-    process_.start(program, recipe_.command.sliced(1));
+    process_.start(*program, recipe_.command.sliced(1));
     group_ = process_.processId();
     keeper_->rememberGroup(group_);
 }

@@ -18,6 +18,11 @@ public:
         /// Empty for our own.
         QString folder;
         Keeper::Grace grace = Keeper::Grace::ForClosedInput;
+
+        /// The program's path, or why it cannot be started.
+        Result<QString> findProgram() const;
+        /// Puts the login shell's PATH before its own.
+        void addPathOf(const QProcessEnvironment& login);
     };
 
     explicit ChildProcess(Recipe recipe);
@@ -41,7 +46,7 @@ signals:
     void ended(const QString& how, qint64 unreadInput);
 
 private:
-    void spawn(const QString& program);
+    void spawn(const Result<QString>& program);
     void onFinished();
 
     Recipe recipe_;

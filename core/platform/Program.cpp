@@ -136,6 +136,11 @@ QString describeEnd(const QProcess& process)
         .arg(process.exitCode());
 }
 
+bool printsToTerminal()
+{
+    return ::isatty(STDOUT_FILENO) == 1 && qgetenv("TERM") != "dumb";
+}
+
 bool isRunning(qint64 pid)
 {
     QFile file(QString("/proc/%1/stat").arg(pid));

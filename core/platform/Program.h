@@ -33,6 +33,8 @@ QString replaceWith(const QStringList& command);
 /// As in "exited with code 1".
 QString describeEnd(const QProcess& process);
 
+bool printsToTerminal();
+
 /// Whether the process exists and has not exited.
 bool isRunning(qint64 pid);
 

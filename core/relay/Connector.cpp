@@ -36,10 +36,13 @@ Connector::Connector(const Entry& entry)
     relay_.session().setEnabled(entry.enabled);
     reporter_.follow(relay_);
     connect(&relay_, &Relay::requestArrived, this, &Connector::onRequest);
-    connect(&reporter_, &Reporter::assigned, this, &Connector::follow);
+    connect(&reporter_, &Reporter::assigned, this, [this](const std::optional<Entry>& assigned) {
+        wantsSupervisor_ = true;
+        starts_.reset();
+        follow(assigned);
+    });
     connect(&reporter_, &Reporter::ordered, this, &Connector::obey);
     connect(&reporter_, &Reporter::detached, this, [this](bool deliberate) {
-        wantsSupervisor_ = !deliberate;
         soughtSince_ = systemClock().now();
         // A Supervisor that replaces itself, or a tray that takes over, needs a moment.
         nextStartAt_ = soughtSince_ + (deliberate ? 0ms : 200ms);
@@ -69,7 +72,6 @@ Report Connector::report()
 
 void Connector::follow(const std::optional<Entry>& entry)
 {
-    starts_.reset();
     if (entry) {
         Entry before = std::exchange(entry_, *entry);
         before.enabled = entry_.enabled;
@@ -88,13 +90,16 @@ void Connector::obey(control::Verb verb)
 {
     if (verb == control::Verb::Retry)
         relay_.session().retry();
+    else if (verb == control::Verb::Quit)
+        wantsSupervisor_ = false;
     else if (verb == control::Verb::Restart)
         relay_.restart(*routes_.back().upstream, routes_.back().backend->config);
 }
 
 void Connector::onRequest()
 {
-    if (reporter_.isAttached() || wantsSupervisor_)
+    // A call that follows `disable` or `quit` must not overtake the news of it.
+    if (reporter_.catchUp() || wantsSupervisor_)
         return;
     // Nobody could tell us of changes since the Supervisor quit.
     if (const auto settings = loadSettings()) {

@@ -27,6 +27,13 @@ bool Reporter::attach()
     return true;
 }
 
+bool Reporter::catchUp()
+{
+    if (channel_)
+        channel_->stream().readAvailable();
+    return channel_ && !quitting_;
+}
+
 void Reporter::reportSoon()
 {
     timer_.ensureStartedIn(10ms);

@@ -14,7 +14,8 @@ public:
 
     /// Returns whether a Supervisor listens.
     bool attach();
-    bool isAttached() const { return channel_ != nullptr; }
+    /// Takes in what the Supervisor has already said, and returns whether it is there and means to stay.
+    bool catchUp();
     /// Sends one report for a burst of changes.
     void reportSoon();
     /// Sends the relay's activity from now on, a few times a second at most.

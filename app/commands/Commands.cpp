@@ -1,0 +1,18 @@
+#include "app/commands/Commands.h"
+
+namespace bk::cli {
+
+std::vector<Command> allCommands()
+{
+    return {
+        bridgeCommand(),    wrapCommand(),        adaptCommand(),    connectCommand(), superviseCommand(),
+        workerCommand(),    addCommand(),         setCommand(),      removeCommand(),  enableCommand(),
+        disableCommand(),   restartCommand(),     retryCommand(),    installCommand(), uninstallCommand(),
+        configCommand(),    importCommand(),      ejectCommand(),    repairCommand(),  statusCommand(),
+        logsCommand(),      toolsCommand(),       callCommand(),     quitCommand(),    manifestCommand(),
+        demoCommand(),      doctorCommand(),      activityCommand(), pauseCommand(),   resumeCommand(),
+        autostartCommand(), completionsCommand(), completeCommand(),
+    };
+}
+
+} // namespace bk::cli

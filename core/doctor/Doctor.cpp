@@ -1,0 +1,130 @@
+#include "doctor/Doctor.h"
+
+#include "doctor/Remedy.h"
+#include "platform/LoginShell.h"
+#include "platform/Paths.h"
+#include "protocol/Revision.h"
+#include "settings/Variables.h"
+
+namespace bk {
+namespace {
+
+constexpr Duration trialTime = 8s;
+
+void note(Checkup& checkup, const QString& entry, const Health& health)
+{
+    const QString problem = health.lastError.isEmpty() ? nameOf(health.state) : health.lastError;
+    checkup.findings.push_back({problem, remedyFor({{health}, entry})});
+}
+
+} // namespace
+
+QStringList relativePathsIn(const QStringList& command)
+{
+    QStringList paths;
+    for (const QString& word : command) {
+        const bool isProgram = &word == command.data();
+        if (word.startsWith("./") || word.startsWith("../")
+            || (isProgram && word.contains('/') && !word.startsWith('/')))
+            paths += word;
+    }
+    return paths;
+}
+
+Doctor::Doctor(Status status)
+    : status_(std::move(status)), deadline_([this] {
+          for (Trial& trial : trials_)
+              judge(trial, {.state = State::Failed, .lastError = "no reply in " + formatDuration(trialTime)});
+      })
+{
+    askLoginEnvironment(this, [this](const QProcessEnvironment& login) { examine(login); });
+}
+
+void Doctor::examine(const QProcessEnvironment& login)
+{
+    const auto settings = loadSettings();
+    Checkup& file = checkups_.emplace_back(Checkup{"Settings", paths::settingsFile()});
+    if (!settings)
+        file.findings.push_back({settings.error(), "Edit the file; running processes keep their last good settings."});
+    else if (settings->paused)
+        file.findings.push_back({"everything is paused", "Go on: `bridgekeeper resume`"});
+    for (const Entry& entry : settings ? settings->entries : std::vector<Entry>())
+        examineEntry(entry, login);
+    std::ranges::move(examineClients(settings ? &*settings : nullptr, login), std::back_inserter(checkups_));
+    deadline_.startIn(trialTime);
+    countDown();
+}
+
+void Doctor::examineEntry(Entry entry, const QProcessEnvironment& login)
+{
+    entry.hideSecrets();
+    Checkup& checkup = checkups_.emplace_back(Checkup{"Entry " + entry.label(), "switched off, so not checked"});
+    for (const QString& option : entry.unknownOptions.keys())
+        checkup.findings.push_back(
+            {QString("this release has no option '%1'").arg(option), "Mend it in " + paths::settingsFile()});
+    if (!entry.enabled)
+        return;
+
+    // The processes that run it know best, since they have the environment that counts.
+    const auto live = std::ranges::find(status_.entries, entry.name, &EntryStatus::name);
+    const State state = live == status_.entries.end() ? State::Idle : live->health.state;
+    if (state > State::Starting
+        && (!entry.hasWorker() || !entry.options.launch.isEmpty() || state != State::Reconnecting))
+        return note(checkup, entry.name, live->health);
+    if (entry.kind() != Kind::Local && !entry.options.launch.isEmpty()) {
+        checkup.verdict = state == State::Connected ? "answers" : "not checked, since only a Supervisor launches it";
+        return;
+    }
+    if (entry.kind() != Kind::Local)
+        return tryOut(checkup, entry);
+
+    checkup.verdict = "its program is there";
+    ChildProcess::Recipe recipe{entry.command, environmentFor(entry.options), entry.options.folder};
+    recipe.addPathOf(login);
+    const QStringList relative = entry.options.folder.isEmpty() ? relativePathsIn(entry.command) : QStringList();
+    if (!relative.isEmpty()) {
+        checkup.findings.push_back(
+            {QString("%1 is a relative path, and clients start in any folder").arg(relative.first()),
+             "Name its folder: " + commandFor("set", entry.name, "--cwd DIR")});
+    } else if (const auto program = recipe.findProgram(); !program) {
+        note(checkup, entry.name, {.state = State::Failed, .lastError = program.error()});
+    }
+}
+
+void Doctor::tryOut(Checkup& checkup, const Entry& entry)
+{
+    auto backend = makeBackend(entry);
+    if (!backend)
+        return note(checkup, entry.name, {.state = State::Failed, .lastError = backend.error()});
+    checkup.verdict = "answers";
+    ++awaited_;
+    Trial& trial = trials_.emplace_back(Trial{checkup, entry.name, std::move(*backend)});
+    trial.backend->config.session.catalogue = nullptr;
+    trial.upstream = trial.backend->makeUpstream();
+    trial.relay = std::make_unique<Relay>(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()),
+                                          *trial.upstream, trial.backend->breaker, trial.backend->config);
+    connect(trial.relay.get(), &Relay::healthUpdated, this, [this, &trial] {
+        if (const Health& health = trial.relay->session().health(); health.state != State::Starting)
+            judge(trial, health);
+    });
+    connect(trial.relay.get(), &Relay::finished, this, &Doctor::countDown);
+    trial.relay->session().openWith(revision::ownHandshake());
+}
+
+void Doctor::judge(Trial& trial, const Health& health)
+{
+    if (std::exchange(trial.isJudged, true))
+        return;
+    if (health.state != State::Connected)
+        note(trial.checkup, trial.entry, health);
+    QMetaObject::invokeMethod(
+        trial.relay.get(), [&trial] { trial.relay->abort(); }, Qt::QueuedConnection);
+}
+
+void Doctor::countDown()
+{
+    if (--awaited_ == 0)
+        emit finished();
+}
+
+} // namespace bk
