@@ -1,7 +1,8 @@
 #include "ui/InstallDialog.h"
 
-#include "clients/Install.h"
+#include "ui/Background.h"
 #include "ui/StateIcon.h"
+#include "ui/TypedTarget.h"
 
 #include <QDialogButtonBox>
 #include <QFontDatabase>
@@ -19,9 +20,16 @@ QString markedLines(const QString& mark, QString text)
 
 InstallDialog::InstallDialog(const EntryModel& model, const clients::Client& client, const QString& name,
                              QWidget* parent)
-    : QDialog(parent), client_(client)
+    : InstallDialog(model, name, parent)
 {
-    setWindowTitle(tr("Install in %1").arg(client.name));
+    preferredClient_ = client.id;
+}
+
+InstallDialog::InstallDialog(const EntryModel& model, const QString& name, QWidget* parent) : QDialog(parent)
+{
+    setWindowTitle(tr("Install in a client"));
+    entries_->setObjectName("server");
+    clients_->setObjectName("client");
     for (const EntryStatus& entry : model.status().entries)
         entries_->addItem(entry.name);
     entries_->setCurrentText(name);
@@ -33,11 +41,13 @@ InstallDialog::InstallDialog(const EntryModel& model, const clients::Client& cli
     change_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     change_->setAccessibleName(tr("The change"));
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(tr("&Close"), QDialogButtonBox::RejectRole);
     install_ = buttons->addButton(tr("&Install"), QDialogButtonBox::AcceptRole);
 
     auto* form = new QFormLayout;
     form->addRow(tr("&Server"), entries_);
+    form->addRow(tr("C&lient"), clients_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 16, 16, 16);
     layout->addLayout(form);
@@ -48,21 +58,55 @@ InstallDialog::InstallDialog(const EntryModel& model, const clients::Client& cli
     layout->addWidget(outcome_);
     layout->addWidget(buttons);
     install_->setDefault(true);
-    resize(fontMetrics().averageCharWidth() * 92, fontMetrics().height() * 23);
+    install_->setEnabled(false);
+    resize(fontMetrics().averageCharWidth() * 92, fontMetrics().height() * 26);
 
     connect(buttons, &QDialogButtonBox::accepted, this, &InstallDialog::install);
     connect(buttons, &QDialogButtonBox::rejected, this, &InstallDialog::reject);
-    connect(entries_, &QComboBox::currentIndexChanged, this, &InstallDialog::showPlan);
-    showPlan();
+    inBackground(this, clients::detectedClients, std::bind_front(&InstallDialog::offerClients, this));
 }
 
-void InstallDialog::showPlan()
+void InstallDialog::offerClients(const std::vector<const clients::Client*>& detected)
+{
+    for (const clients::Client* client : detected)
+        clients_->addItem(client->name, QString(client->id));
+    for (const clients::Client& client : clients::clientTable()) {
+        if (std::ranges::find(detected, &client) == detected.end())
+            clients_->addItem(tr("%1 (not found)").arg(client.name), QString(client.id));
+    }
+    clients_->setMaxVisibleItems(clients_->count());
+    clients_->setCurrentIndex(std::max(0, clients_->findData(preferredClient_)));
+    connect(entries_, &QComboBox::currentIndexChanged, this, &InstallDialog::plan);
+    connect(clients_, &QComboBox::currentIndexChanged, this, &InstallDialog::plan);
+    plan();
+}
+
+const clients::Client& InstallDialog::client() const
+{
+    return *clients::findClient(clients_->currentData().toString()).value();
+}
+
+void InstallDialog::plan()
+{
+    install_->setEnabled(false);
+    outcome_->display({});
+    change_->clear();
+    if (entries_->count() == 0)
+        return intent_->setText(tr("There is nothing to install yet. Add a server first."));
+    intent_->setText(tr("Reading this file…"));
+    file_->setText(shortPath(client().configFile()));
+    inBackground(
+        this, [client = &client(), name = entries_->currentText()] { return clients::planInstall(*client, name); },
+        [this, number = ++newestPlan_](const Result<clients::Change>& plan) {
+            if (number == newestPlan_)
+                showPlan(plan);
+        });
+}
+
+void InstallDialog::showPlan(const Result<clients::Change>& plan)
 {
     using Action = clients::Change::Action;
-    const auto plan = clients::planInstall(client_, entries_->currentText());
-    file_->setText(client_.configFile());
     install_->setEnabled(plan && plan->action != Action::None);
-    outcome_->display({});
     if (!plan) {
         intent_->setText(tr("Nothing can be written to this file:"));
         change_->clear();
@@ -87,12 +131,23 @@ void InstallDialog::showPlan()
 
 void InstallDialog::install()
 {
-    const auto installed = clients::install(client_, entries_->currentText());
-    showPlan();
-    if (installed)
-        showOutcome(tr("Installed. %1").arg(client_.afterEdit), State::Connected);
-    else
-        showOutcome(installed.error(), State::Failed);
+    const auto allowChoosing = [this](bool allowed) {
+        entries_->setEnabled(allowed);
+        clients_->setEnabled(allowed);
+    };
+    allowChoosing(false);
+    install_->setEnabled(false);
+    inBackground(
+        this, [client = &client(), name = entries_->currentText()] { return clients::install(*client, name); },
+        [this, allowChoosing](const Result<clients::Change>& made) {
+            allowChoosing(true);
+            if (!made) {
+                install_->setEnabled(true);
+                return showOutcome(made.error(), State::Failed);
+            }
+            showPlan(clients::Change{.after = made->after});
+            showOutcome(tr("Installed. %1").arg(client().afterEdit).trimmed(), State::Connected);
+        });
 }
 
 void InstallDialog::showOutcome(const QString& text, State tone)

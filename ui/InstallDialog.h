@@ -1,7 +1,7 @@
 // Shows what installing an entry would change in a client's config, and writes it when the user agrees.
 #pragma once
 
-#include "clients/Client.h"
+#include "clients/Install.h"
 #include "ui/EntryModel.h"
 #include "ui/Labels.h"
 
@@ -16,21 +16,24 @@ class InstallDialog : public QDialog {
     Q_OBJECT
 public:
     /// Offers the entries that the model has now, with `name` chosen if it is one of them.
-    InstallDialog(const EntryModel& model, const QString& name, QWidget* parent = nullptr)
-        : InstallDialog(model, clients::clientTable().front(), name, parent)
-    {
-    }
+    InstallDialog(const EntryModel& model, const QString& name, QWidget* parent = nullptr);
     /// The same, with a client chosen too.
     InstallDialog(const EntryModel& model, const clients::Client& client, const QString& name,
                   QWidget* parent = nullptr);
 
 private:
-    void showPlan();
+    void offerClients(const std::vector<const clients::Client*>& detected);
+    const clients::Client& client() const;
+    void plan();
+    void showPlan(const Result<clients::Change>& plan);
     void install();
     void showOutcome(const QString& text, State tone);
 
-    const clients::Client& client_;
+    QString preferredClient_;
+    /// Counts the plans asked for, so that a slow one cannot replace a newer one.
+    int newestPlan_ = 0;
     QComboBox* entries_ = new QComboBox;
+    QComboBox* clients_ = new QComboBox;
     QLabel* intent_ = plainLabel();
     QLabel* file_ = hintLabel();
     QPlainTextEdit* change_ = new QPlainTextEdit;

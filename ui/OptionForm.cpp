@@ -8,11 +8,25 @@
 #include <QPlainTextEdit>
 
 namespace bk::ui {
+namespace {
+
+constexpr QChar maskSign = u'•';
+constexpr QChar lineBreakSign = u'↵';
+
+bool isPartlyMasked(const Option& option, const QString& value)
+{
+    return option.separator != 0 && value.contains(QString(2, maskSign));
+}
+
+} // namespace
 
 OptionForm::OptionForm()
 {
     form_->setVerticalSpacing(10);
-    for (const Option& option : optionTable()) {
+    // Headers and variables are what most servers need, so they come first.
+    std::vector<std::reference_wrapper<const Option>> options(optionTable().begin(), optionTable().end());
+    std::stable_partition(options.begin(), options.end(), [](const Option& option) { return option.separator != 0; });
+    for (const Option& option : options) {
         const Editor editor = editorFor(option);
         editor.widget->setObjectName(option.name);
         editor.widget->setAccessibleName(option.name);
@@ -36,16 +50,33 @@ void OptionForm::setKind(Kind kind)
         form_->setRowVisible(index++, row.option->kinds.testFlag(kind));
 }
 
-Result<Options> OptionForm::read()
+void OptionForm::fill(const Options& options)
 {
-    Options options;
-    for (const auto& [option, editor] : rows_) {
-        if (!option->kinds.testFlag(kind_))
+    for (Row& row : rows_)
+        write(row, row.option->values(options));
+}
+
+void OptionForm::setRevealed(bool revealed)
+{
+    isRevealed_ = revealed;
+    for (Row& row : rows_) {
+        if (row.option->separator != 0)
+            write(row, row.values());
+    }
+}
+
+Result<Options> OptionForm::read(Options options)
+{
+    for (const Row& row : rows_) {
+        if (!row.option->kinds.testFlag(kind_))
             continue;
-        for (const QString& text : editor.values()) {
-            const QString value = text.trimmed();
-            if (const auto assigned = value.isEmpty() ? Result<>() : option->assign(options, value); !assigned) {
-                editor.widget->setFocus();
+        for (const QString& value : row.values()) {
+            const auto assigned =
+                isPartlyMasked(*row.option, value)
+                    ? fail(tr("--%1: a masked line was changed; show the secrets to edit it").arg(row.option->name))
+                    : row.option->assign(options, value);
+            if (!assigned) {
+                row.editor.widget->setFocus();
                 return fail(assigned.error());
             }
         }
@@ -53,28 +84,64 @@ Result<Options> OptionForm::read()
     return options;
 }
 
-OptionForm::Editor OptionForm::editorFor(const Option& option)
+QStringList OptionForm::Row::values() const
+{
+    QStringList values;
+    for (const QString& text : editor.texts())
+        values += written.value(text, text.trimmed().replace(lineBreakSign, '\n'));
+    values.removeAll(QString());
+    return values;
+}
+
+void OptionForm::write(Row& row, const QStringList& values)
+{
+    const char separator = row.option->separator;
+    QStringList texts;
+    for (const QString& value : values) {
+        QString text = QString(value).replace('\n', lineBreakSign).remove('\r');
+        const qsizetype keyEnd = separator == 0 ? -1 : text.indexOf(separator);
+        if (keyEnd >= 0 && !isRevealed_)
+            text = text.left(keyEnd + 1) + (separator == ':' ? " " : "") + QString(8, maskSign);
+        if (!isPartlyMasked(*row.option, value))
+            row.written.insert(text, value);
+        texts += text;
+    }
+    const QSignalBlocker silence(this);
+    row.editor.setTexts(texts);
+}
+
+OptionForm::Editor OptionForm::editorFor(const Option& option) const
 {
     const QString valueName = QString(option.valueName).remove('\'');
     if (option.isSwitch()) {
         auto* box = new QCheckBox(option.help);
-        return {box, [box] { return QStringList(box->isChecked() ? "true" : "false"); }};
+        connect(box, &QCheckBox::toggled, this, &OptionForm::changed);
+        return {box, [box] { return box->isChecked() ? QStringList("true") : QStringList(); },
+                [box](const QStringList& texts) { box->setChecked(!texts.isEmpty()); }};
     }
     if (option.isList()) {
         auto* lines = new QPlainTextEdit;
         lines->setPlaceholderText(tr("%1, one on each line").arg(valueName));
         lines->setTabChangesFocus(true);
         lines->setFixedHeight(lines->fontMetrics().height() * 7 / 2);
-        return {lines, [lines] { return lines->toPlainText().split('\n'); }};
+        connect(lines, &QPlainTextEdit::textChanged, this, &OptionForm::changed);
+        return {lines, [lines] { return lines->toPlainText().split('\n'); },
+                [lines](const QStringList& texts) { lines->setPlainText(texts.join('\n')); }};
     }
     if (valueName.contains('|')) {
+        // The first choice is the default.
         auto* choice = new QComboBox;
         choice->addItems(valueName.split('|'));
-        return {choice, [choice] { return QStringList(choice->currentText()); }};
+        connect(choice, &QComboBox::currentIndexChanged, this, &OptionForm::changed);
+        return {choice,
+                [choice] { return choice->currentIndex() > 0 ? QStringList(choice->currentText()) : QStringList(); },
+                [choice](const QStringList& texts) { choice->setCurrentText(texts.value(0, choice->itemText(0))); }};
     }
     auto* line = new QLineEdit;
     line->setPlaceholderText(valueName);
-    return {line, [line] { return QStringList(line->text()); }};
+    connect(line, &QLineEdit::textChanged, this, &OptionForm::changed);
+    return {line, [line] { return QStringList(line->text()); },
+            [line](const QStringList& texts) { line->setText(texts.value(0)); }};
 }
 
 } // namespace bk::ui

@@ -1,11 +1,18 @@
-// Reads the one line in which a user names a server: a URL or a command line.
+// Reads the text in which a user names servers: a URL, a command line, a manifest or a pasted snippet.
 #pragma once
 
-#include "settings/Entry.h"
+#include "adoption/Snippet.h"
 
 namespace bk::ui {
 
-/// An entry with only its URL or its command set; neither for a blank line. Entry::check() judges it.
-Entry entryForTarget(const QString& line);
+/// One server, or several from a snippet; none for blank text. Each has a suggested name, which differs from `taken`
+/// and from the others. Entry::check() judges the entries.
+Result<std::vector<adoption::PastedServer>> readTarget(const QString& text, QStringList taken);
+
+/// The text that readTarget() takes for this entry's URL, command or manifest.
+QString targetText(const Entry& entry);
+
+/// With `~` for the home folder.
+QString shortPath(const QString& path);
 
 } // namespace bk::ui

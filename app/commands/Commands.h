@@ -14,6 +14,7 @@ Command adaptCommand();
 Command connectCommand();
 Command superviseCommand();
 Command workerCommand();
+Command trialCommand();
 Command addCommand();
 Command setCommand();
 Command removeCommand();

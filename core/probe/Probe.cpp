@@ -5,6 +5,8 @@
 #include "protocol/Revision.h"
 #include "settings/Settings.h"
 
+#include <QJsonDocument>
+
 #include <set>
 
 namespace bk {
@@ -41,13 +43,11 @@ struct Probe::Listing {
     std::set<std::string> cursors;
 };
 
-Probe::Probe(QString server, const QStringList& relay)
-    : server_(std::move(server)),
-      relay_({QStringList{program::path()} + relay, QProcessEnvironment::systemEnvironment()}),
+Probe::Probe(QString server, const QStringList& relay, const QProcessEnvironment& environment)
+    : server_(std::move(server)), relay_({QStringList{program::path()} + relay, environment}),
       watchTimer_([this] { watchEntry(); }), openTimer_([this] {
           finishOpening(fail(QString("'%1' did not answer within %2%3")
-                                 .arg(server_, formatDuration(openingPatience),
-                                      becauseOf(isEntry_ ? health_.lastError : lastWords_))));
+                                 .arg(server_, formatDuration(openingPatience), becauseOf(health_.lastError))));
       })
 {
     connect(&relay_, &ChildProcess::started, this, &Probe::onStarted);
@@ -62,8 +62,16 @@ Result<std::unique_ptr<Probe>> Probe::forEntry(const QString& name)
         return fail(entry.error());
     if (!entry->enabled)
         return fail(QString("'%1' is switched off; switch it on with `bridgekeeper enable`").arg(entry->name));
-    auto probe = std::make_unique<Probe>(entry->name, QStringList{"connect", entry->name});
-    probe->isEntry_ = true;
+    return std::make_unique<Probe>(entry->name, QStringList{"connect", entry->name});
+}
+
+std::unique_ptr<Probe> Probe::forTrial(const Entry& entry)
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(trialVariable, QString::fromUtf8(QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact)));
+    auto probe = std::make_unique<Probe>(entry.name, QStringList{"trial"}, environment);
+    probe->witness_ = Witness::Trial;
+    probe->awaitsLaunch_ = !entry.options.launch.isEmpty();
     return probe;
 }
 
@@ -71,7 +79,7 @@ void Probe::open(Completion<> done)
 {
     opened_ = std::move(done);
     openTimer_.startIn(openingPatience);
-    if (isEntry_)
+    if (witness_ == Witness::Supervisor)
         watchTimer_.startIn(watchInterval);
     relay_.start();
 }
@@ -146,7 +154,7 @@ void Probe::onStarted()
     stdio_ = std::make_unique<LineStream>(relay_.takeStdio(), 2 * maxMessageBytes);
     errors_ = std::make_unique<LineStream>(relay_.takeErrors(), 8 * longestError);
     connect(stdio_.get(), &LineStream::lineReceived, this, &Probe::onLine);
-    connect(errors_.get(), &LineStream::lineReceived, this, [this](const Line& line) { lastWords_ = line.text; });
+    connect(errors_.get(), &LineStream::lineReceived, this, &Probe::onErrorLine);
     stdio_->stream().setReading(true);
     errors_->stream().setReading(true);
     ask(Method::Initialize, revision::ownHandshake().params(), std::bind_front(&Probe::onGreeted, this));
@@ -154,10 +162,17 @@ void Probe::onStarted()
 
 void Probe::onGreeted(const Result<Json>& greeting)
 {
+    if (!greeting && witness_ == Witness::Trial) {
+        // These words are meant for a model. The health that usually follows them names the cause alone.
+        lastWords_ = greeting.error();
+        return refusalTimer_.startIn(retryDelay);
+    }
     if (!greeting)
         return finishOpening(fail(greeting.error()));
     isGreeted_ = true;
     stdio_->write(Message::notification(Method::Initialized).json());
+    if (witness_ == Witness::Trial)
+        return judgeTrial();
     // A relay answers `ping` itself. It cannot answer this, which changes nothing and which every SDK can refuse.
     send(Method::GetPrompt, R"({"name":"bridgekeeper-connection-test"})"_json, [this](const Result<Message>& reply) {
         if (!reply)
@@ -185,6 +200,18 @@ void Probe::onLine(Line& line)
     const qint64 id = message->id().toNumber() ? message->id().bytes().toLongLong() : lastId_;
     if (const auto request = awaited_.extract(id))
         request.mapped()(*message);
+}
+
+/// A trial writes its health there, and nothing else.
+void Probe::onErrorLine(const Line& line)
+{
+    const QJsonDocument health = witness_ == Witness::Trial ? QJsonDocument::fromJson(line.text) : QJsonDocument();
+    if (!health.isObject()) {
+        lastWords_ = line.text;
+        return;
+    }
+    health_ = Health::fromJson(health.object());
+    judgeTrial();
 }
 
 void Probe::onEnded(const QString& how)
@@ -235,6 +262,14 @@ void Probe::judgeEntry()
         finishOpening(fail(QString("'%1' cannot be reached (%2)%3; `bridgekeeper logs` may say more")
                                .arg(server_, nameOf(health_.state), becauseOf(health_.lastError))));
     }
+}
+
+void Probe::judgeTrial()
+{
+    if (health_.state == State::Connected && isGreeted_)
+        return finishOpening({});
+    if (!health_.lastError.isEmpty() && !(awaitsLaunch_ && health_.state == State::Reconnecting))
+        finishOpening(fail(health_.lastError));
 }
 
 void Probe::finishOpening(const Result<>& result)

@@ -4,6 +4,7 @@
 
 #include "ipc/Observer.h"
 #include "platform/ChildProcess.h"
+#include "settings/Entry.h"
 
 #include <map>
 
@@ -16,8 +17,14 @@ public:
     template <class T = void>
     using Completion = std::function<void(const Result<T>&)>;
 
-    /// `relay` holds arguments for `bridgekeeper`, such as `bridge URL`. `server` is what errors call the server.
-    Probe(QString server, const QStringList& relay);
+    /// Hands an entry to the hidden command `trial`. Any user can read a process's arguments, but not its environment.
+    static constexpr const char* trialVariable = "BRIDGEKEEPER_TRIAL_ENTRY";
+
+    /// `relay` holds arguments for `bridgekeeper`, such as `connect NAME`. `server` is what errors call the server.
+    Probe(QString server, const QStringList& relay,
+          const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+    /// Tries an entry that need not be saved, with no Supervisor and no catalogue. The first failure is the answer.
+    static std::unique_ptr<Probe> forTrial(const Entry& entry);
     /// Goes through `connect`, and learns of an outage from the Supervisor. Refuses an entry that is unknown or off.
     static Result<std::unique_ptr<Probe>> forEntry(const QString& name);
 
@@ -32,6 +39,8 @@ public:
 
 private:
     struct Listing;
+    /// Who knows whether the server is there.
+    enum class Witness { Supervisor, Trial };
 
     void send(Method method, const Json& params, Completion<Message> done);
     void ask(Method method, const Json& params, Completion<Json> done);
@@ -40,13 +49,17 @@ private:
     void onStarted();
     void onGreeted(const Result<Json>& greeting);
     void onLine(Line& line);
+    void onErrorLine(const Line& line);
     void onEnded(const QString& how);
     void watchEntry();
     void judgeEntry();
+    void judgeTrial();
     void finishOpening(const Result<>& result);
 
     QString server_;
-    bool isEntry_ = false;
+    Witness witness_ = Witness::Supervisor;
+    /// The relay starts the program behind a URL, which needs time before it listens.
+    bool awaitsLaunch_ = false;
     ChildProcess relay_;
     std::unique_ptr<LineStream> stdio_;
     std::unique_ptr<LineStream> errors_;
@@ -64,6 +77,7 @@ private:
     bool hasRetried_ = false;
     Timer watchTimer_;
     Timer openTimer_;
+    Timer refusalTimer_{[this] { finishOpening(fail(lastWords_)); }};
 };
 
 } // namespace bk

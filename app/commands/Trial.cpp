@@ -1,0 +1,62 @@
+// `trial`: a relay to an entry that is not saved yet, for a Probe. Its stderr carries its health, as lines of JSON.
+#include "app/commands/Commands.h"
+#include "app/commands/Relaying.h"
+#include "platform/Log.h"
+#include "probe/Probe.h"
+
+#include <QJsonDocument>
+
+#include <iostream>
+
+namespace bk::cli {
+namespace {
+
+constexpr Duration longestTrialRequest = 30s;
+constexpr qsizetype longestTrialError = 2000;
+
+void tellProbe(Health health)
+{
+    health.lastError = log::excerpt(health.lastError, longestTrialError);
+    std::cerr << QJsonDocument(health.toJson()).toJson(QJsonDocument::Compact).toStdString() + '\n';
+}
+
+Result<Entry> takeTrialEntry()
+{
+    const QJsonDocument json = QJsonDocument::fromJson(qgetenv(Probe::trialVariable));
+    // The server would otherwise inherit it.
+    qunsetenv(Probe::trialVariable);
+    return Entry::fromJson(json.object());
+}
+
+Exit runTrial(const Arguments& /*arguments*/)
+{
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
+    const auto made = takeTrialEntry().and_then(makeBackend);
+    if (!made) {
+        tellProbe({.state = State::Failed, .lastError = made.error()});
+        return Exit::Failed;
+    }
+    Backend& backend = **made;
+    SessionConfig& session = backend.config.session;
+    // A remembered handshake would answer for a server that is down, and the guard adds a tool of its own.
+    session.catalogue = nullptr;
+    backend.config.guard.budget = 0;
+    if (session.requestTimeout == 0ms)
+        session.requestTimeout = longestTrialRequest;
+
+    const auto upstream = backend.makeUpstream();
+    Relay relay(Relay::Peer::Client, Stream::standard(), *upstream, backend.breaker, backend.config);
+    if (backend.launcher)
+        QObject::connect(backend.launcher.get(), &Launcher::mayBeListening, &relay, &Relay::reconnectNow);
+    QObject::connect(&relay, &Relay::healthUpdated, [&relay] { tellProbe(relay.session().health()); });
+    return runRelay(relay, &backend);
+}
+
+} // namespace
+
+Command trialCommand()
+{
+    return {"trial", "", {}, runTrial};
+}
+
+} // namespace bk::cli

@@ -1,0 +1,33 @@
+#include "ui/ConnectionTest.h"
+
+namespace bk::ui {
+namespace {
+
+QStringList namesOfTools(const std::vector<Json>& tools)
+{
+    QStringList names;
+    for (const Json& tool : tools)
+        names += tool["name"].toText();
+    return names;
+}
+
+} // namespace
+
+ConnectionTest::ConnectionTest(const Entry& entry, const Done& done) : probe_(Probe::forTrial(entry))
+{
+    const auto finish = [this, done](const Result<std::vector<Json>>& tools) {
+        release();
+        done(tools.map(namesOfTools));
+    };
+    probe_->open(
+        [this, finish](const Result<>& opened) { opened ? probe_->listTools(finish) : finish(fail(opened.error())); });
+}
+
+/// The probe outlives the test for as long as its server needs to stop.
+void ConnectionTest::release()
+{
+    if (Probe* probe = probe_.release())
+        probe->close([probe] { probe->deleteLater(); });
+}
+
+} // namespace bk::ui
