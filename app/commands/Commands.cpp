@@ -5,13 +5,13 @@ namespace bk::cli {
 std::vector<Command> allCommands()
 {
     return {
-        bridgeCommand(),    wrapCommand(),        adaptCommand(),    connectCommand(), superviseCommand(),
-        workerCommand(),    addCommand(),         setCommand(),      removeCommand(),  enableCommand(),
-        disableCommand(),   restartCommand(),     retryCommand(),    installCommand(), uninstallCommand(),
-        configCommand(),    importCommand(),      ejectCommand(),    repairCommand(),  statusCommand(),
-        logsCommand(),      toolsCommand(),       callCommand(),     quitCommand(),    manifestCommand(),
-        demoCommand(),      doctorCommand(),      activityCommand(), pauseCommand(),   resumeCommand(),
-        autostartCommand(), completionsCommand(), completeCommand(),
+        bridgeCommand(),    wrapCommand(),      adaptCommand(),       connectCommand(),  superviseCommand(),
+        workerCommand(),    trialCommand(),     addCommand(),         setCommand(),      removeCommand(),
+        enableCommand(),    disableCommand(),   restartCommand(),     retryCommand(),    installCommand(),
+        uninstallCommand(), configCommand(),    importCommand(),      ejectCommand(),    repairCommand(),
+        statusCommand(),    logsCommand(),      toolsCommand(),       callCommand(),     quitCommand(),
+        manifestCommand(),  demoCommand(),      doctorCommand(),      activityCommand(), pauseCommand(),
+        resumeCommand(),    autostartCommand(), completionsCommand(), completeCommand(),
     };
 }
 
