@@ -2,6 +2,7 @@
 
 #include "guard/JsonWalk.h"
 #include "platform/Log.h"
+#include "platform/Memory.h"
 #include "protocol/JsonString.h"
 #include "protocol/Revision.h"
 #include "session/Wording.h"
@@ -74,7 +75,7 @@ Dissection::Dissection(const Json& result, qsizetype budget) : budget_(budget)
         (members["content"] || members["contents"] || members[structuredKey]) && !revision::asksForInput(members);
     for (const auto& member : members) {
         const qsizetype size = std::ssize(member.key) + member.value.size();
-        const bool isFlag = member.key == "isError" && member.value.type() == Json::Type::Boolean;
+        const bool isFlag = (member.key == "isError" || member.key == "resultType") && member.value.size() < 20;
         if ((member.key == "content" || member.key == "contents") && member.value.isArray()) {
             content_ = member.value;
         } else if (isFlag || (member.key != structuredKey && size <= roomForMembers)) {
@@ -112,7 +113,7 @@ std::vector<Part> Dissection::parts() const
         capacity += block.content.size() + 2;
     for (const auto& member : largeMembers_)
         capacity += member.value.size();
-    text.reserve(capacity);
+    makeRoom(text, capacity);
 
     std::vector<Part> parts;
     const auto endPart = [&](const QString& label) -> Part& {

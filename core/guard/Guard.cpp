@@ -67,7 +67,9 @@ bool Guard::answerCall(const Message& call)
     const std::string name = call.param("name").toString();
     Result<Message> reply;
     if (isPaging() && name == tools_.readMoreName()) {
-        reply = config_.store->read(call.param("arguments"), frameFor(call));
+        PageFrame frame = frameFor(call);
+        frame.trimmings.members = {revision::resultTypeFor(call)};
+        reply = config_.store->read(call.param("arguments"), frame);
     } else if (!config_.filter.isEmpty() && config_.filter.hides(QString::fromStdString(name))) {
         reply = fail(QString("the user has hidden the tool %1. The call was not run. Use another tool.")
                          .arg(QString::fromStdString(name)));

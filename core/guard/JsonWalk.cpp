@@ -1,8 +1,10 @@
 #include "guard/JsonWalk.h"
 
+#include "protocol/ByteBlock.h"
 #include "protocol/Json.h"
 
 #include <array>
+#include <bit>
 
 namespace bk::walk {
 namespace {
@@ -31,13 +33,12 @@ Role roleAt(std::string_view text, size_t at)
 
 size_t skipString(std::string_view text, size_t at)
 {
-    // Most strings are short keys, for which a library call costs more than it saves.
-    constexpr size_t near = 16;
-    const size_t stop = std::min(at + near, text.size());
-    for (++at; at < stop; ++at) {
-        if (text[at] == '"')
-            return at + 1;
-        at += text[at] == '\\' ? 1 : 0;
+    // Most strings are short and plain, and for those a library call costs more than it saves.
+    if (++at + ByteBlock::size <= text.size()) {
+        const ByteBlock block(&text[at]);
+        const int length = std::countr_zero(block.where('"'));
+        if (length < std::countr_zero(block.where('\\')))
+            return at + static_cast<size_t>(length) + 1;
     }
     for (; (at = text.find('"', at)) != invalid; ++at) {
         size_t backslashes = 0;

@@ -2,6 +2,7 @@
 
 #include "net/HttpClient.h"
 #include "platform/Log.h"
+#include "platform/Memory.h"
 #include "platform/Program.h"
 #include "settings/Url.h"
 
@@ -191,7 +192,7 @@ size_t HttpTransfer::onHeader(std::string_view line)
     curl_off_t length = 0;
     curl_easy_getinfo(handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
     if (length > 0 && length <= request_.limit && !isEventStream_)
-        body_.reserve(length + Json::padding);
+        makeRoom(body_, length + Json::padding);
     client_.markChanged(this);
     return line.size();
 }
@@ -206,6 +207,7 @@ size_t HttpTransfer::onBody(std::string_view bytes)
         error_ = Error::TooLarge;
         return CURL_WRITEFUNC_ERROR;
     }
+    makeRoom(body_, body_.size() + std::ssize(bytes) + Json::padding);
     body_.append(bytes);
     client_.markChanged(this);
     return bytes.size();

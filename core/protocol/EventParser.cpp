@@ -1,5 +1,6 @@
 #include "protocol/EventParser.h"
 
+#include "platform/Memory.h"
 namespace bk {
 
 std::optional<Event> EventParser::next(std::string_view& bytes)
@@ -64,7 +65,10 @@ void EventParser::take(std::string_view part)
         part.remove_prefix(part.front() == ' ' ? 1 : 0);
     }
     // Data goes straight to its event, so that a large message is held once.
-    (name_ == "data" ? event_.data : value_).append(part);
+    QByteArray& value = name_ == "data" ? event_.data : value_;
+    if (!part.empty())
+        makeRoom(value, value.size() + std::ssize(part) + Json::padding);
+    value.append(part);
     if (std::max(event_.data.size(), name_.size() + value_.size()) > limit_) {
         restart();
         oversize_ = true;

@@ -1,6 +1,7 @@
 // The half of Json that builds and edits.
 #include "protocol/Json.h"
 
+#include "platform/Memory.h"
 #include "protocol/JsonString.h"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ void appendQuoted(QByteArray& out, std::string_view utf8)
 QByteArray roomFor(qsizetype size)
 {
     QByteArray out;
-    out.reserve(size + Json::padding);
+    makeRoom(out, size + Json::padding);
     return out;
 }
 

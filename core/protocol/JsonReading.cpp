@@ -1,4 +1,5 @@
 // The half of Json that reads, and the only file that knows simdjson.
+#include "protocol/ByteBlock.h"
 #include "protocol/Json.h"
 
 #include <simdjson.h>
@@ -60,10 +61,20 @@ bool isNumber(std::string_view token)
     return token.empty();
 }
 
+/// The next backslash, but perhaps not one that escapes a quote. JSON inside a string has one of those every few bytes.
+size_t nextEscape(std::string_view text, size_t at)
+{
+    for (; at + ByteBlock::size < text.size(); at += ByteBlock::size) {
+        if ((ByteBlock(&text[at]).where('\\') & ~ByteBlock(&text[at + 1]).where('"')) != 0)
+            break;
+    }
+    return text.find('\\', at);
+}
+
 /// simdjson checks escapes only in the strings that it decodes.
 bool hasValidEscapes(std::string_view text)
 {
-    for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+    for (size_t at = nextEscape(text, 0); at != std::string_view::npos; at = nextEscape(text, at + 2)) {
         switch (at + 1 < text.size() ? text[at + 1] : ' ') {
         case '"':
         case '\\':

@@ -1,9 +1,12 @@
 #include "protocol/JsonString.h"
 
+#include "protocol/ByteBlock.h"
+
 #include <QChar>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 
 namespace bk {
@@ -96,16 +99,18 @@ void appendUnescaped(QByteArray& out, std::string_view escaped)
     out.resize(start + std::ssize(escaped));
     char* end = out.data() + start;
     for (size_t at = 0; at < escaped.size();) {
-        // Escapes come close together or far apart. The first kind is not worth a library call each.
-        constexpr size_t near = 12;
-        const size_t stop = std::min(at + near, escaped.size());
-        while (at < stop && escaped[at] != '\\')
-            *end++ = escaped[at++];
-        if (at == stop) {
-            const size_t count = std::min(escaped.find('\\', at), escaped.size()) - at;
-            end = std::copy_n(escaped.data() + at, count, end);
-            at += count;
+        // A block is copied whole, and counts up to its first backslash. The text only shrinks, so there is room.
+        while (at + ByteBlock::size <= escaped.size()) {
+            std::memcpy(end, &escaped[at], ByteBlock::size);
+            const auto plain =
+                static_cast<size_t>(std::countr_zero(ByteBlock(&escaped[at]).where('\\') | 1U << ByteBlock::size));
+            end += plain;
+            at += plain;
+            if (plain < ByteBlock::size)
+                break;
         }
+        while (at < escaped.size() && escaped[at] != '\\')
+            *end++ = escaped[at++];
         if (at == escaped.size())
             break;
         if (escaped[at + 1] != 'u') {

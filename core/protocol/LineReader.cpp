@@ -1,5 +1,7 @@
 #include "protocol/LineReader.h"
 
+#include "platform/Memory.h"
+
 #include <algorithm>
 
 namespace bk {
@@ -33,8 +35,7 @@ void LineReader::append(std::string_view bytes)
     constexpr qsizetype kept = 512;
     QByteArray& text = line_.text;
     const qsizetype size = text.size() + std::ssize(bytes);
-    if (size + Json::padding > text.capacity())
-        text.reserve(std::max(size + Json::padding, std::min(2 * text.size(), limit_ + Json::padding)));
+    makeRoom(text, size + Json::padding);
     text.append(bytes);
     line_.oversize = line_.oversize || size > limit_;
     if (line_.oversize && size > 2 * kept)

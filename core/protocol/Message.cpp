@@ -1,5 +1,7 @@
 #include "protocol/Message.h"
 
+#include "protocol/Revision.h"
+
 #include <QRegularExpression>
 
 namespace bk {
@@ -45,6 +47,7 @@ std::optional<Message> Message::from(const Json& json)
             return {};
         message.kind_ = message.id_ ? Kind::Request : Kind::Notification;
         message.method_ = methodNamed(method.toString());
+        message.methodName_ = method;
         message.params_ = members["params"];
         message.paramMembers_ = message.params_.members();
         return message;
@@ -99,7 +102,8 @@ Message Message::withParams(const Json& params) const
 
 Message Message::withResult(const Json& result) const
 {
-    return result == result_ ? *this : from(json_.replaced(result_, result)).value();
+    const bool isSame = result.raw().data() == result_.raw().data() && result.size() == result_.size();
+    return isSame ? *this : from(json_.replaced(result_, result)).value();
 }
 
 Result<std::vector<Message>> messagesIn(QByteArray text)
@@ -149,8 +153,9 @@ Message failureReply(const Message& request, const QString& text)
 {
     if (request.method() != Method::CallTool || request.param("task"))
         return Message::errorReply(request.id(), ErrorCode::Internal, text);
-    return Message::reply(request.id(),
-                          Json::object({{"content", Json::array({textBlock(text)})}, {"isError", "true"_json}}));
+    return Message::reply(request.id(), Json::object({{"content", Json::array({textBlock(text)})},
+                                                      {"isError", "true"_json},
+                                                      revision::resultTypeFor(request)}));
 }
 
 } // namespace bk

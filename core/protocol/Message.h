@@ -17,6 +17,8 @@ enum class ErrorCode {
     MethodNotFound = -32601,
     InvalidParams = -32602,
     Internal = -32603,
+    HeaderMismatch = -32020,
+    MissingCapability = -32021,
 };
 
 /// Reads JSON as it travels, and drops a byte order mark and any line breaks between tokens, so that it fits a line.
@@ -43,6 +45,7 @@ public:
 
     const Json& json() const { return json_; }
     const Json& id() const { return id_; }
+    const Json& methodName() const { return methodName_; }
     const Json& params() const { return params_; }
     const Json& result() const { return result_; }
     const Json& error() const { return error_; }
@@ -58,6 +61,7 @@ private:
     Method method_ = Method::Other;
     Json json_;
     Json id_;
+    Json methodName_;
     Json params_;
     Json result_;
     Json error_;

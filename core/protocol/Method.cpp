@@ -24,6 +24,7 @@ constexpr std::array knownMethods{
     KnownMethod{Method::Subscribe, "resources/subscribe", true},
     KnownMethod{Method::Unsubscribe, "resources/unsubscribe", true},
     KnownMethod{Method::Listen, "subscriptions/listen", true},
+    KnownMethod{Method::Acknowledged, "notifications/subscriptions/acknowledged"},
     KnownMethod{Method::ReadResource, "resources/read", true},
     KnownMethod{Method::GetPrompt, "prompts/get", true},
     KnownMethod{Method::Complete, "completion/complete", true},

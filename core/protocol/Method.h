@@ -18,6 +18,7 @@ enum class Method {
     Subscribe,
     Unsubscribe,
     Listen,
+    Acknowledged,
     CallTool,
     ReadResource,
     GetPrompt,

@@ -4,6 +4,59 @@
 
 namespace bk::revision {
 
+bool isStateless(const Message& request)
+{
+    const Json meta = request.param("_meta");
+    return meta && request.method() != Method::Initialize && meta[versionKey];
+}
+
+Json::Member resultTypeFor(const Message& request)
+{
+    return {"resultType", isStateless(request) ? R"("complete")"_json : Json()};
+}
+
+bool isOrdinaryError(const Message& reply)
+{
+    const auto code = reply.error()["code"].toNumber();
+    return std::ranges::any_of(std::array{ErrorCode::MethodNotFound, ErrorCode::InvalidParams,
+                                          ErrorCode::HeaderMismatch, ErrorCode::MissingCapability},
+                               [&code](ErrorCode ordinary) { return code == static_cast<int>(ordinary); });
+}
+
+Json metaFor(const Json& handshakeParams)
+{
+    // Tasks became an extension that works in another way, and nobody can say any more that roots have changed.
+    Json capabilities = handshakeParams["capabilities"].without("tasks");
+    if (const Json roots = capabilities["roots"])
+        capabilities = capabilities.with("roots", roots.without("listChanged"));
+    return Json::object({{std::string(versionKey), Json::string(stateless)},
+                         {std::string(capabilitiesKey), capabilities},
+                         {std::string(clientInfoKey), handshakeParams["clientInfo"]}});
+}
+
+Json handshakeFrom(const Json& discovery, const Json& handshakeParams)
+{
+    const Json::Members found = discovery.members();
+    const std::vector<Json> versions = found["supportedVersions"].elements();
+    if (std::ranges::find(versions, stateless, &Json::toString) == versions.end())
+        return {};
+    const Json server = found["_meta"][serverInfoKey];
+    return Json::object({{"protocolVersion", negotiate(handshakeParams["protocolVersion"])},
+                         {"capabilities", found["capabilities"].without("tasks")},
+                         {"serverInfo", server ? server : R"({"name":"server","version":"0"})"_json},
+                         {"instructions", found["instructions"]}});
+}
+
+std::optional<Message> questionFrom(const Json& inputRequest, const Json& id)
+{
+    Json params = inputRequest["params"];
+    // The older revision wants an id for each elicitation by URL.
+    if (params["mode"].toString() == "url" && !params["elicitationId"])
+        params = params.with("elicitationId", id);
+    return Message::from(Json::object(
+        {{"jsonrpc", R"("2.0")"_json}, {"id", id}, {"method", inputRequest["method"]}, {"params", params}}));
+}
+
 Json negotiate(const Json& requested)
 {
     const bool known = std::ranges::find(withHandshake, requested.toString()) != withHandshake.end();

@@ -4,6 +4,7 @@
 #include "settings/CommandLine.h"
 #include "settings/Variables.h"
 #include "upstream/ProcessUpstream.h"
+#include "upstream/Translator.h"
 #include "upstream/WorkerUpstream.h"
 
 #include <QDir>
@@ -89,7 +90,10 @@ std::unique_ptr<Backend> makeLocalBackend(const Entry& entry)
 {
     return std::make_unique<Backend>(
         entry, QDir(entry.options.folder).absolutePath().toUtf8(),
-        [recipe = recipeFor(entry.command, entry.options)] { return std::make_unique<ProcessUpstream>(recipe); });
+        [recipe = recipeFor(entry.command, entry.options), interval = entry.options.initialRetryInterval] {
+            return std::make_unique<Translator>(std::make_unique<ProcessUpstream>(recipe),
+                                                interval.value_or(defaultRetryInterval));
+        });
 }
 
 std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)

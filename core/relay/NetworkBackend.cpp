@@ -3,6 +3,7 @@
 #include "relay/Backend.h"
 #include "settings/Url.h"
 #include "upstream/AutoUpstream.h"
+#include "upstream/Translator.h"
 
 #include <QFileInfo>
 
@@ -35,8 +36,9 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
     const auto client = std::make_shared<HttpClient>();
     const HttpServer server{*client, Endpoint(*url, options.caFile), *headers,
                             options.initialRetryInterval.value_or(defaultRetryInterval)};
-    auto backend = std::make_unique<Backend>(
-        entry, account, [client, server, transport = options.transport] { return upstreamFor(transport, server); });
+    auto backend = std::make_unique<Backend>(entry, account, [client, server, transport = options.transport] {
+        return std::make_unique<Translator>(upstreamFor(transport, server), server.retryInterval);
+    });
     backend->isOnThisMachine = isLoopback(*url);
     return backend;
 }

@@ -1,6 +1,7 @@
 #include "upstream/StreamableUpstream.h"
 
 #include "platform/Log.h"
+#include "protocol/Revision.h"
 
 namespace bk {
 namespace {
@@ -30,9 +31,15 @@ void StreamableUpstream::open(Listener& listener)
 
 void StreamableUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration /*waited*/)
 {
+    if (message.isRequest())
+        isStateless_ = !mayResume() && revision::isStateless(message);
+    // To a stateless server, closing the request's stream has said it.
+    if (isStateless_ && message.method() == Method::Cancelled)
+        return listener_->accepted(ticket);
     Exchange& exchange = exchanges_[ticket];
     exchange.message = message;
-    exchange.sessionHeaders = sessionHeaders();
+    exchange.sessionHeaders =
+        isStateless_ && message.isRequest() ? statelessHeaders_.headersFor(message) : sessionHeaders();
     Headers own = postHeaders;
     own.insert(own.end(), exchange.sessionHeaders.begin(), exchange.sessionHeaders.end());
     start(ticket, exchange, server_.post(message.json(), isSafe, own));
@@ -221,7 +228,8 @@ void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
     Exchange& exchange = exchanges_.at(ticket);
     const EventParser& parser = exchange.source.parser();
     const bool isRefused = exchange.transfer->status() / 100 == 4 && exchange.transfer->status() != 409;
-    if (parser.lastEventId().isEmpty() || isRefused || ++exchange.fruitlessResumptions > mostFruitlessResumptions)
+    if (parser.lastEventId().isEmpty() || revision::isStateless(exchange.message) || isRefused
+        || ++exchange.fruitlessResumptions > mostFruitlessResumptions)
         return fail(ticket, {Cause::OutcomeUnknown, why});
     exchange.transfer.reset();
     if (exchange.message.method() == Method::Initialize)
@@ -265,8 +273,11 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
         const QByteArray revision = message.result()["protocolVersion"].toText().toUtf8();
         revision_ = isHeaderName(revision) ? revision : QByteArray();
     }
+    const Message& request = found->second.message;
+    const bool namesHeaders =
+        request.method() == Method::ListTools && message.result() && revision::isStateless(request);
     retire(ticket);
-    listener_->replied(ticket, message);
+    listener_->replied(ticket, namesHeaders ? message.withResult(statelessHeaders_.learn(message.result())) : message);
 }
 
 void StreamableUpstream::fail(Ticket ticket, const Failure& failure)

@@ -3,6 +3,7 @@
 
 #include "session/Upstream.h"
 #include "upstream/EventStream.h"
+#include "upstream/StatelessHeaders.h"
 
 #include <map>
 
@@ -52,6 +53,9 @@ private:
     std::unique_ptr<EventStream> stream_;
     std::unique_ptr<HttpTransfer> farewell_;
     std::function<void()> closed_;
+    StatelessHeaders statelessHeaders_;
+    /// Whether the last request was of the stateless revision.
+    bool isStateless_ = false;
     QByteArray sessionId_;
     QByteArray revision_;
     bool paused_ = false;
