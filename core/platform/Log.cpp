@@ -10,6 +10,7 @@
 
 #include <climits>
 #include <cstdio>
+#include <mutex>
 
 namespace bk {
 
@@ -21,6 +22,8 @@ namespace {
 constexpr qint64 rotationBytes = 1 << 20;
 constexpr qsizetype shortestSecret = 6;
 
+/// The window works on files in a thread of its own.
+std::mutex secretsMutex;
 QStringList secrets;
 QString logPath;
 
@@ -63,6 +66,7 @@ void toFile(const QString& path)
 
 void addSecret(const QString& secret)
 {
+    const std::scoped_lock lock(secretsMutex);
     if (secret.size() < shortestSecret || secrets.contains(secret))
         return;
     // Longest first, so that a secret which contains another is masked whole.
@@ -71,6 +75,7 @@ void addSecret(const QString& secret)
 
 QString masked(QString text)
 {
+    const std::scoped_lock lock(secretsMutex);
     for (const QString& secret : std::as_const(secrets))
         text.replace(secret, "***");
     return text;

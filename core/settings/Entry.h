@@ -22,7 +22,7 @@ struct Entry {
 
     Kind kind() const;
     /// Whether the Supervisor runs a worker for it.
-    bool hasWorker() const { return kind() != Kind::Local; }
+    bool hasWorker() const { return kind() != Kind::Local || options.shared; }
     /// What it leads to, without secrets: a URL, a program's name or a manifest.
     QString target() const;
     /// How errors name the server: its name and target, or the target alone for a relay that has no entry.

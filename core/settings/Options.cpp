@@ -81,6 +81,11 @@ const std::array table{
     Option{"cwd", "DIR", "Run the server's program in this folder", everyKind, &Options::folder, absolutePath},
     Option{"launch", "COMMAND", "Start the program behind the URL and keep it alive", networkKinds, &Options::launch,
            commandLine},
+    Option{"lazy", "", "Start the server at the first real call; lists come from memory until then", Kind::Local,
+           &Options::lazy},
+    Option{"idle-stop", "DURATION", "Stop the server when it has been unused this long", Kind::Local,
+           &Options::idleStop},
+    Option{"shared", "", "Run one process for all clients", Kind::Local, &Options::shared},
 };
 
 Result<> read(std::optional<Duration>& field, const QString& text)

@@ -36,6 +36,9 @@ struct Options {
     QStringList environment;
     QString folder;
     QString launch;
+    bool lazy = false;
+    std::optional<Duration> idleStop;
+    bool shared = false;
 
     bool operator==(const Options&) const = default;
 };
