@@ -52,6 +52,8 @@ Result<QString> commandLine(const QString& text)
     return splitCommandLine(text).map([](const QStringList& words) { return joinCommandLine(words); });
 }
 
+const Options defaults;
+
 constexpr Kinds everyKind = Kind::Bridge | Kind::Local | Kind::Adapter;
 constexpr Kinds networkKinds = Kind::Bridge | Kind::Adapter;
 
@@ -194,14 +196,14 @@ Result<> Option::assign(Options& options, const QString& value) const
 
 void Option::reset(Options& options) const
 {
-    std::visit([&options](auto member) { options.*member = Options().*member; }, field);
+    std::visit([&options](auto member) { options.*member = defaults.*member; }, field);
 }
 
 QStringList Option::values(const Options& options) const
 {
     return std::visit(
         [&options](auto member) {
-            return options.*member == Options().*member ? QStringList() : written(options.*member);
+            return options.*member == defaults.*member ? QStringList() : written(options.*member);
         },
         field);
 }
