@@ -27,8 +27,8 @@ Result<> Arguments::applyTo(Options& target) const
 Result<Entry> Arguments::complete(Entry entry) const
 {
     return applyTo(entry.options)
-        .and_then([&entry] { return applyEnvironment(entry.options); })
         .and_then([&entry] { return entry.check(); })
+        .and_then([&entry] { return applyEnvironment(entry.options); })
         .map([&entry] { return entry; });
 }
 

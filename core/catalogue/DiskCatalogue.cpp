@@ -44,6 +44,7 @@ void replaceFile(const QString& path, const QByteArray& bytes)
 DiskCatalogue::DiskCatalogue(Entry entry, const QByteArray& context) : saveTimer_([this] { save(); })
 {
     entry.enabled = true;
+    entry.options.lazy = false;
     for (const Option& option : optionTable()) {
         if (std::holds_alternative<std::optional<Duration> Options::*>(option.field))
             option.reset(entry.options);
@@ -62,6 +63,13 @@ Json DiskCatalogue::recall(const std::string& key)
         return unsaved->second;
     const Json result = readFile(pathOf(key), maxMessageBytes).and_then(parseWireJson).value_or(Json());
     return result.isObject() ? result : Json();
+}
+
+bool DiskCatalogue::isFresh(const std::string& key)
+{
+    const QFileInfo file(pathOf(key));
+    return unsaved_.contains(key)
+           || (file.exists() && file.lastModified() > QDateTime::currentDateTimeUtc().addDays(-1));
 }
 
 void DiskCatalogue::remember(const std::string& key, const Json& result)

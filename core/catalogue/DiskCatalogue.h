@@ -16,6 +16,7 @@ public:
     Q_DISABLE_COPY_MOVE(DiskCatalogue)
 
     Json recall(const std::string& key) override;
+    bool isFresh(const std::string& key) override;
     void remember(const std::string& key, const Json& result) override;
 
 private:

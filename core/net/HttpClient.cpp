@@ -1,8 +1,7 @@
 #include "net/HttpClient.h"
 
+#include "net/Curl.h"
 #include "net/HttpTransfer.h"
-
-#include <curl/curl.h>
 
 namespace bk {
 
@@ -12,8 +11,7 @@ HttpClient::HttpClient()
           run(CURL_SOCKET_TIMEOUT, 0);
       })
 {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
-    multi_ = curl_multi_init();
+    multi_ = curl().multi_init();
     const curl_socket_callback onSocket = [](CURL*, curl_socket_t socket, int events, void* self, void*) {
         static_cast<HttpClient*>(self)->watch(socket, events);
         return 0;
@@ -23,25 +21,25 @@ HttpClient::HttpClient()
             milliseconds < 0 ? never : systemClock().now() + Duration(milliseconds);
         return 0;
     };
-    curl_multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, onSocket);
-    curl_multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);
-    curl_multi_setopt(multi_, CURLMOPT_TIMERFUNCTION, onTimer);
-    curl_multi_setopt(multi_, CURLMOPT_TIMERDATA, this);
+    curl().multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, onSocket);
+    curl().multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);
+    curl().multi_setopt(multi_, CURLMOPT_TIMERFUNCTION, onTimer);
+    curl().multi_setopt(multi_, CURLMOPT_TIMERDATA, this);
     // By default the pool shrinks with the number of transfers, and each burst would have to connect again.
     constexpr long idleConnections = 128;
-    curl_multi_setopt(multi_, CURLMOPT_MAXCONNECTS, idleConnections);
+    curl().multi_setopt(multi_, CURLMOPT_MAXCONNECTS, idleConnections);
 }
 
 HttpClient::~HttpClient()
 {
-    std::ranges::for_each(spareHandles_, curl_easy_cleanup);
-    curl_multi_cleanup(multi_);
+    std::ranges::for_each(spareHandles_, curl().easy_cleanup);
+    curl().multi_cleanup(multi_);
 }
 
 void* HttpClient::takeHandle()
 {
     if (spareHandles_.empty())
-        return curl_easy_init();
+        return curl().easy_init();
     void* handle = spareHandles_.back();
     spareHandles_.pop_back();
     return handle;
@@ -51,14 +49,14 @@ void HttpClient::returnHandle(void* handle)
 {
     constexpr size_t mostSpareHandles = 32;
     if (spareHandles_.size() >= mostSpareHandles)
-        return curl_easy_cleanup(handle);
-    curl_easy_reset(handle);
+        return curl().easy_cleanup(handle);
+    curl().easy_reset(handle);
     spareHandles_.push_back(handle);
 }
 
 void HttpClient::add(void* handle)
 {
-    curl_multi_add_handle(multi_, handle);
+    curl().multi_add_handle(multi_, handle);
     // Sends at once, where curl's timer would cost a turn of the event loop.
     drive(CURL_SOCKET_TIMEOUT, 0);
     rearm();
@@ -66,7 +64,7 @@ void HttpClient::add(void* handle)
 
 void HttpClient::remove(void* handle)
 {
-    curl_multi_remove_handle(multi_, handle);
+    curl().multi_remove_handle(multi_, handle);
 }
 
 void HttpClient::markChanged(HttpTransfer* transfer)
@@ -103,10 +101,10 @@ void HttpClient::drive(int socket, int events)
     if (socket == CURL_SOCKET_TIMEOUT && curlDue_ < systemClock().now())
         curlDue_ = never;
     int count = 0;
-    curl_multi_socket_action(multi_, socket, events, &count);
-    while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
+    curl().multi_socket_action(multi_, socket, events, &count);
+    while (const CURLMsg* message = curl().multi_info_read(multi_, &count)) {
         HttpTransfer* transfer = nullptr;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+        curl().easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
         transfer->finish(message->data.result);
     }
 }

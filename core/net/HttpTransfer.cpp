@@ -1,5 +1,6 @@
 #include "net/HttpTransfer.h"
 
+#include "net/Curl.h"
 #include "net/HttpClient.h"
 #include "platform/Log.h"
 #include "platform/Memory.h"
@@ -8,8 +9,6 @@
 
 #include <QDirIterator>
 #include <QRegularExpression>
-
-#include <curl/curl.h>
 
 namespace bk {
 namespace {
@@ -27,7 +26,7 @@ constexpr int mostRedirects = 5;
 bool hasAuthorityFolder()
 {
     static const bool found = [] {
-        const char* folder = curl_version_info(CURLVERSION_NOW)->capath;
+        const char* folder = curl().version_info(CURLVERSION_NOW)->capath;
         return folder != nullptr && QDirIterator(folder, {"*.0"}).hasNext();
     }();
     return found;
@@ -66,18 +65,18 @@ HttpTransfer::~HttpTransfer()
     client_.forget(this);
     client_.remove(handle_);
     // In curl 7.88, a failed resend leaves a mark that survives a reset and fails the handle's next POST.
-    isFinished_&& error_ == Error::None ? client_.returnHandle(handle_) : curl_easy_cleanup(handle_);
-    curl_slist_free_all(headerList_);
+    isFinished_&& error_ == Error::None ? client_.returnHandle(handle_) : curl().easy_cleanup(handle_);
+    curl().slist_free_all(headerList_);
 }
 
 void HttpTransfer::configure()
 {
-    const auto set = [this](CURLoption option, auto value) { curl_easy_setopt(handle_, option, value); };
-    headerList_ = curl_slist_append(nullptr, "Expect:");
+    const auto set = [this](CURLoption option, auto value) { curl().easy_setopt(handle_, option, value); };
+    headerList_ = curl().slist_append(nullptr, "Expect:");
     for (const Header& header : request_.headers) {
         // To curl, `Name:` means "leave this header out" and `Name;` means an empty one.
         const QByteArray line = header.value.isEmpty() ? header.name + ';' : header.name + ": " + header.value;
-        curl_slist_append(headerList_, line.constData());
+        curl().slist_append(headerList_, line.constData());
     }
     static const QByteArray agent = QByteArray("bridgekeeper/") + program::version();
     set(CURLOPT_HTTPHEADER, headerList_);
@@ -141,7 +140,7 @@ void HttpTransfer::configure()
 
 void HttpTransfer::start()
 {
-    curl_easy_setopt(handle_, CURLOPT_URL, request_.endpoint.encoded_.constData());
+    curl().easy_setopt(handle_, CURLOPT_URL, request_.endpoint.encoded_.constData());
     client_.add(handle_);
 }
 
@@ -149,7 +148,7 @@ void HttpTransfer::setPaused(bool paused)
 {
     isPaused_ = paused;
     if (!paused && std::exchange(isStalled_, false)) {
-        curl_easy_pause(handle_, CURLPAUSE_CONT);
+        curl().easy_pause(handle_, CURLPAUSE_CONT);
         client_.rearm();
     }
 }
@@ -158,7 +157,7 @@ QByteArray HttpTransfer::header(const char* name) const
 {
     QByteArray value;
     curl_header* found = nullptr;
-    for (size_t index = 0; curl_easy_header(handle_, name, index, CURLH_HEADER, -1, &found) == CURLHE_OK; ++index)
+    for (size_t index = 0; curl().easy_header(handle_, name, index, CURLH_HEADER, -1, &found) == CURLHE_OK; ++index)
         value.append(index > 0 ? ", " : "").append(found->value);
     return value.trimmed();
 }
@@ -166,7 +165,7 @@ QByteArray HttpTransfer::header(const char* name) const
 Duration HttpTransfer::retryAfter() const
 {
     curl_off_t seconds = 0;
-    curl_easy_getinfo(handle_, CURLINFO_RETRY_AFTER, &seconds);
+    curl().easy_getinfo(handle_, CURLINFO_RETRY_AFTER, &seconds);
     return std::clamp<std::chrono::seconds>(std::chrono::seconds(seconds), 0s, 24h);
 }
 
@@ -175,22 +174,22 @@ size_t HttpTransfer::onHeader(std::string_view line)
     if (line != "\r\n" && line != "\n")
         return line.size();
     long status = 0;
-    curl_easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &status);
+    curl().easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &status);
     if (status < 200 || status_ != 0)
         return line.size();
     status_ = static_cast<int>(status);
     const char* type = nullptr;
-    curl_easy_getinfo(handle_, CURLINFO_CONTENT_TYPE, &type);
+    curl().easy_getinfo(handle_, CURLINFO_CONTENT_TYPE, &type);
     constexpr std::string_view eventStream = "text/event-stream";
     isEventStream_ = qstrnicmp(type, eventStream.data(), eventStream.size()) == 0;
     isRedirect_ = status_ / 100 == 3 && !header("Location").isEmpty();
     if (!isSuccess()) {
         // The status has said what matters, so an error page that stalls is not waited for.
-        curl_easy_setopt(handle_, CURLOPT_LOW_SPEED_LIMIT, errorPageBytesPerSecond);
-        curl_easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 1L);
+        curl().easy_setopt(handle_, CURLOPT_LOW_SPEED_LIMIT, errorPageBytesPerSecond);
+        curl().easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 1L);
     }
     curl_off_t length = 0;
-    curl_easy_getinfo(handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+    curl().easy_getinfo(handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
     if (length > 0 && length <= request_.limit && !isEventStream_)
         makeRoom(body_, length + Json::padding);
     client_.markChanged(this);
@@ -228,11 +227,11 @@ void HttpTransfer::finish(int code)
         return;
     long systemError = 0;
     long requestBytes = 0;
-    curl_easy_getinfo(handle_, CURLINFO_OS_ERRNO, &systemError);
-    curl_easy_getinfo(handle_, CURLINFO_REQUEST_SIZE, &requestBytes);
+    curl().easy_getinfo(handle_, CURLINFO_OS_ERRNO, &systemError);
+    curl().easy_getinfo(handle_, CURLINFO_REQUEST_SIZE, &requestBytes);
     const auto result = static_cast<CURLcode>(code);
-    errorText_ =
-        explained(result, curlError_[0] != 0 ? curlError_.data() : curl_easy_strerror(result), request_.endpoint.url());
+    errorText_ = explained(result, curlError_[0] != 0 ? curlError_.data() : curl().easy_strerror(result),
+                           request_.endpoint.url());
     // Only the body tells whether a POST left: curl may report "could not connect" for its own second try.
     const bool hasLeft =
         status_ != 0
@@ -291,7 +290,7 @@ bool HttpTransfer::followRedirect()
     to.setUserInfo(from.userInfo());
     request_.endpoint = request_.endpoint.at(to);
     client_.remove(handle_);
-    curl_easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 0L);
+    curl().easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 0L);
     body_.clear();
     error_ = Error::None;
     bytesSent_ = 0;

@@ -49,6 +49,7 @@ public:
     const Json& params() const { return params_; }
     const Json& result() const { return result_; }
     const Json& error() const { return error_; }
+    bool hasError(ErrorCode code) const { return error_["code"].toNumber() == static_cast<int>(code); }
     /// One member of `params`, without reading them again.
     Json param(std::string_view key) const { return paramMembers_[key]; }
 

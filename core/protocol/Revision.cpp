@@ -17,10 +17,9 @@ Json::Member resultTypeFor(const Message& request)
 
 bool isOrdinaryError(const Message& reply)
 {
-    const auto code = reply.error()["code"].toNumber();
     return std::ranges::any_of(std::array{ErrorCode::MethodNotFound, ErrorCode::InvalidParams,
                                           ErrorCode::HeaderMismatch, ErrorCode::MissingCapability},
-                               [&code](ErrorCode ordinary) { return code == static_cast<int>(ordinary); });
+                               [&reply](ErrorCode code) { return reply.hasError(code); });
 }
 
 Json metaFor(const Json& handshakeParams)

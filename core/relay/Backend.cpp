@@ -43,6 +43,8 @@ RelayConfig relayConfigFor(const Entry& entry)
         // A first start through npx or uvx downloads the server, and killing that would only start it over.
         session.stepTimeout = 5min;
         session.serverHoldsState = true;
+        session.isLazy = options.lazy;
+        session.idleStop = options.idleStop.value_or(0ms);
     } else if (session.requestTimeout > 0ms) {
         session.stepTimeout = std::min(session.stepTimeout, session.requestTimeout);
     }
@@ -104,7 +106,8 @@ std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
     // The worker's own relay guards the results, applies the timeouts and decides when to give up.
     SessionConfig& session = backend->config.session;
     session.maxDisconnectedTime = session.requestTimeout = session.stepTimeout = 0ms;
-    session.serverHoldsState = false;
+    session.serverHoldsState = session.isLazy = false;
+    session.idleStop = 0ms;
     backend->config.guard = {};
     backend->config.records = false;
     return backend;

@@ -68,6 +68,7 @@ public:
     std::vector<Ticket> where(const std::function<bool(const Call&)>& matches) const;
     bool any(const std::function<bool(const Call&)>& matches) const;
 
+    bool isEmpty() const { return calls_.empty(); }
     const std::set<Ticket>& buffer() const { return buffer_; }
     qsizetype bufferedBytes() const { return bufferedBytes_; }
 

@@ -7,6 +7,7 @@ namespace {
 
 /// Keeps a `connect` from remembering its worker's placeholder as the server's word.
 constexpr std::string_view placeholderKey = "bridgekeeper/placeholder";
+constexpr std::string_view unknownMethodKey = "bridgekeeper/unknownMethod";
 /// Each is listed again after every reconnect, and a resource list can have any number of pages.
 constexpr size_t mostPagesShown = 64;
 
@@ -49,6 +50,12 @@ void Listings::learn(const Message& request, const Json& result)
         catalogue_->remember(keyOf(request), result);
 }
 
+void Listings::learnUnknown(const Message& request)
+{
+    if (catalogue_ != nullptr)
+        catalogue_->remember(keyOf(request), Json().with(unknownMethodKey, "true"_json));
+}
+
 Json Listings::show(const Message& request, const Json& result)
 {
     if (request.method() == Method::Initialize)
@@ -85,7 +92,17 @@ std::vector<Message> Listings::requestsShown() const
 
 Json Listings::recall(const Message& request) const
 {
-    return catalogue_ != nullptr ? catalogue_->recall(keyOf(request)) : Json();
+    const Json result = catalogue_ != nullptr ? catalogue_->recall(keyOf(request)) : Json();
+    return result[unknownMethodKey] ? Json() : result;
+}
+
+std::optional<Message> Listings::freshReply(const Message& request) const
+{
+    const Json result =
+        catalogue_ != nullptr && catalogue_->isFresh(keyOf(request)) ? catalogue_->recall(keyOf(request)) : Json();
+    if (result[unknownMethodKey])
+        return Message::errorReply(request.id(), ErrorCode::MethodNotFound, "Method not found");
+    return result ? std::optional(Message::reply(request.id(), result)) : std::nullopt;
 }
 
 Json Listings::placeholder(const Message& request, const QString& server)

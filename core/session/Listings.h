@@ -15,6 +15,8 @@ public:
     virtual ~Catalogue() = default;
     /// No value when nothing is remembered.
     virtual Json recall(const std::string& key) = 0;
+    /// Whether the server last said so less than a day ago.
+    virtual bool isFresh(const std::string& key) = 0;
     virtual void remember(const std::string& key, const Json& result) = 0;
 };
 
@@ -29,6 +31,8 @@ public:
 
     /// Takes in the server's own result.
     void learn(const Message& request, const Json& result);
+    /// Notes that the server has no such method, so that asking again need not start it.
+    void learnUnknown(const Message& request);
     /// Notes what the client is told, and returns it with `listChanged` advertised.
     Json show(const Message& request, const Json& result);
     /// The notification that is due if `result` is not what the client was told.
@@ -37,6 +41,8 @@ public:
     std::vector<Message> requestsShown() const;
 
     Json recall(const Message& request) const;
+    /// What the server said to this less than a day ago.
+    std::optional<Message> freshReply(const Message& request) const;
     /// A handshake or list with nothing in it.
     static Json placeholder(const Message& request, const QString& server);
 

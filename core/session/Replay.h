@@ -17,7 +17,7 @@ public:
 
     /// False for a client that has sent no `initialize`, as one of revision 2026-07-28 never does.
     bool hasHandshake() const { return handshake_.has_value(); }
-    Json handshakeParams() const { return handshake_ ? handshake_->params() : Json(); }
+    bool hasSubscriptions() const { return !subscriptions_.empty(); }
 
     /// The handshake, the log level, then the subscriptions.
     std::deque<Message> steps() const;

@@ -141,6 +141,8 @@ void Session::admit(const Message& message, Duration waited)
     } else if (message.isRequest() && calls_.findRequest(message.id()) != nullptr) {
         return host_.toClient(
             Message::errorReply(message.id(), ErrorCode::InvalidRequest, "A request with this id is still running."));
+    } else if (answerDozing(message)) {
+        return;
     } else if (const auto reply = message.isRequest() ? upstream_->ownReplyTo(message) : std::nullopt) {
         if (message.method() == Method::Initialize)
             beginHandshake(message);
@@ -234,6 +236,7 @@ void Session::settle()
     relist();
     flush();
     trim();
+    stopWhenIdle();
     updateHealth();
 }
 
@@ -261,7 +264,8 @@ void Session::finishWindingDown()
         return wakeBy(goalDeadline_);
 
     const Goal goal = std::exchange(goal_, Goal::Run);
-    const bool wasInUse = link_ != Link::Idle || replay_.hasHandshake() || !calls_.buffer().empty();
+    const bool wasInUse = link_ != Link::Idle || (replay_.hasHandshake() && !config_.isLazy && !hasStoppedIdle_)
+                          || !calls_.buffer().empty();
     for (const Ticket ticket : calls_.where(&Call::isClients)) {
         Call& call = *calls_.find(ticket);
         call.mayHaveRun = call.mayHaveRun || call.phase == Phase::Sent;

@@ -13,7 +13,8 @@
 //
 // Every input runs to its end before the next one starts, and is followed by settle(), which moves the
 // session toward what should be so. The functions are grouped by job: Session.cpp has the client's side
-// and settle(), SessionLink.cpp the link, SessionOutcomes.cpp what follows a send, SessionBuffer.cpp the waiting.
+// and settle(), SessionLink.cpp the link, SessionOutcomes.cpp what follows a send, SessionBuffer.cpp the waiting,
+// SessionDozing.cpp doing without the server.
 #pragma once
 
 #include "ipc/Status.h"
@@ -37,6 +38,10 @@ struct SessionConfig {
     Duration stepTimeout = 30s;
     /// Whether the model should hear that a server which had served calls was replaced.
     bool serverHoldsState = false;
+    /// Whether a fresh catalogue answers until the first real call.
+    bool isLazy = false;
+    /// How long the upstream stays open unused; 0 means for ever.
+    Duration idleStop{};
     Catalogue* catalogue = nullptr;
 };
 
@@ -167,6 +172,10 @@ private:
     void relist();
     QString reason() const { return breaker_.isOpen() && !inOutage_ ? breaker_.reason() : lastError_; }
 
+    bool isDozing() const;
+    bool answerDozing(const Message& message);
+    void stopWhenIdle();
+
     Host& host_;
     const Clock& clock_;
     Upstream* upstream_;
@@ -201,6 +210,8 @@ private:
     Instant attemptedAt_;
     Instant retryAt_;
     Instant relistAt_ = never;
+    Instant idleSince_ = never;
+    bool hasStoppedIdle_ = false;
     QString lastError_;
     qint64 dropped_ = 0;
     bool wasProbed_ = false;

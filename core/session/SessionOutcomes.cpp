@@ -14,6 +14,13 @@ bool isLinkFailure(Cause cause)
     return cause == Cause::Refused || cause == Cause::Unreachable || cause == Cause::SessionLost;
 }
 
+/// Python's SDK refuses the probe for a newer revision as a request with invalid params.
+bool saysUnknownMethod(const Message& request, const Message& reply)
+{
+    return reply.hasError(ErrorCode::MethodNotFound)
+           || (request.method() == Method::Discover && reply.hasError(ErrorCode::InvalidParams));
+}
+
 } // namespace
 
 void Session::send(Call& call)
@@ -46,6 +53,8 @@ void Session::replied(Ticket ticket, const Message& reply)
         const Call call = calls_.take(ticket);
         if (call.purpose != Purpose::Step && reply.result() && Listings::covers(call.message.method()))
             listings_.learn(call.message, reply.result());
+        else if (call.isClients() && Listings::covers(call.message.method()) && saysUnknownMethod(call.message, reply))
+            listings_.learnUnknown(call.message);
         switch (call.purpose) {
         case Purpose::Client:
             wasProbed_ = wasProbed_ && !(call.message.method() == Method::Discover && reply.result());

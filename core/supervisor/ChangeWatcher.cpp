@@ -1,6 +1,7 @@
 #include "supervisor/ChangeWatcher.h"
 
 #include "platform/Files.h"
+#include "platform/Log.h"
 #include "platform/Paths.h"
 #include "platform/Program.h"
 
@@ -18,6 +19,9 @@ ChangeWatcher::ChangeWatcher()
         if (code == 0 && status == QProcess::NormalExit)
             emit programReplaced();
     });
+    // A folder that is not there cannot be watched for its first file.
+    if (const auto made = makePrivateFolder(QFileInfo(paths::settingsFile()).absolutePath()); !made)
+        qCWarning(lcBridge).noquote() << made.error();
     watch();
 }
 

@@ -153,7 +153,7 @@ void StreamableUpstream::onChange(Ticket ticket, HttpTransfer& transfer)
         return onBody(ticket, transfer);
 
     Failure failure = failureOf(transfer);
-    const bool isUnknownMethod = failure.reply && failure.reply->error()["code"] == "-32601"_json;
+    const bool isUnknownMethod = failure.reply && failure.reply->hasError(ErrorCode::MethodNotFound);
     if (failure.cause == Cause::SessionLost && exchange.message.method() != Method::Initialize
         && (isUnknownMethod || !mayResume()))
         failure.cause = Cause::SessionInDoubt;

@@ -11,11 +11,6 @@ constexpr int mostPagesRelisted = 100;
 /// Nothing that was refused for want of input has been carried out.
 constexpr int notRun = 400;
 
-bool hasCode(const Message& reply, ErrorCode code)
-{
-    return reply.error()["code"].toNumber() == static_cast<int>(code);
-}
-
 } // namespace
 
 Translator::Translator(std::unique_ptr<Upstream> inner, Duration retryInterval)
@@ -143,7 +138,7 @@ void Translator::replied(Ticket ticket, const Message& reply)
     case Stage::Asking: break;
     }
     // The transport derives headers from the tool's schema, which may have changed.
-    if (reply.error() && hasCode(reply, ErrorCode::HeaderMismatch) && translation.listPages == 0
+    if (reply.hasError(ErrorCode::HeaderMismatch) && translation.listPages == 0
         && translation.request.method() == Method::CallTool)
         return relist(ticket, translation, {});
     if (revision::isStateless(translation.request))

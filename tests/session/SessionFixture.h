@@ -21,7 +21,10 @@ struct FakeEntry : Clock {
 class MemoryCatalogue : public Catalogue {
 public:
     Json recall(const std::string& key) override { return results_[key]; }
+    bool isFresh(const std::string& /*key*/) override { return fresh; }
     void remember(const std::string& key, const Json& result) override { results_[key] = result; }
+
+    bool fresh = true;
 
 private:
     std::map<std::string, Json> results_;
