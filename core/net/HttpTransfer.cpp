@@ -123,13 +123,14 @@ void HttpTransfer::configure()
     if (request_.verb == HttpRequest::Verb::Delete)
         set(CURLOPT_CUSTOMREQUEST, "DELETE");
     if (request_.verb == HttpRequest::Verb::Post) {
-        // curl sends a POST again when a reused connection closes before the reply. It cannot when the body
-        // comes from a read callback with no seek callback.
-        set(CURLOPT_POST, 1L);
+        // A small body leaves in one packet with the head, which spares the server a wake-up.
         set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
-        set(CURLOPT_READDATA, this);
-        set(CURLOPT_READFUNCTION, Callback([](char* buffer, size_t, size_t size, HttpTransfer* self) {
-                return self->onBodyWanted(buffer, size);
+        set(CURLOPT_POSTFIELDS, request_.body.empty() ? "" : request_.body.data());
+        // curl sends a POST again when a reused connection closes before the reply. It asks here before each send.
+        set(CURLOPT_PREREQDATA, this);
+        set(CURLOPT_PREREQFUNCTION, curl_prereq_callback([](void* self, char*, char*, int, int) {
+                return std::exchange(static_cast<HttpTransfer*>(self)->wasPosted_, true) ? CURL_PREREQFUNC_ABORT
+                                                                                         : CURL_PREREQFUNC_OK;
             }));
     }
     if (std::ssize(request_.body) > bufferBytes) {
@@ -212,13 +213,6 @@ size_t HttpTransfer::onBody(std::string_view bytes)
     return bytes.size();
 }
 
-size_t HttpTransfer::onBodyWanted(char* buffer, size_t size)
-{
-    const size_t count = request_.body.copy(buffer, size, bytesSent_);
-    bytesSent_ += count;
-    return count;
-}
-
 void HttpTransfer::finish(int code)
 {
     isFinished_ = true;
@@ -232,18 +226,17 @@ void HttpTransfer::finish(int code)
     const auto result = static_cast<CURLcode>(code);
     errorText_ = explained(result, curlError_[0] != 0 ? curlError_.data() : curl().easy_strerror(result),
                            request_.endpoint.url());
-    // Only the body tells whether a POST left: curl may report "could not connect" for its own second try.
+    // No error code tells whether a POST left: curl may report "could not connect" for its own second try.
     const bool hasLeft =
         status_ != 0
-        || (request_.verb == HttpRequest::Verb::Post ? bytesSent_ > 0
-                                                     : requestBytes > 0 && code != CURLE_COULDNT_CONNECT);
+        || (request_.verb == HttpRequest::Verb::Post ? wasPosted_ : requestBytes > 0 && code != CURLE_COULDNT_CONNECT);
     if (error_ == Error::TooLarge || code == CURLE_FILESIZE_EXCEEDED) {
         error_ = Error::TooLarge;
         errorText_ = QString("the reply is larger than the limit of %1 bytes").arg(request_.limit);
         body_ = {};
     } else if (hasLeft) {
         error_ = Error::Cut;
-        if (code == CURLE_SEND_FAIL_REWIND || code == CURLE_COULDNT_CONNECT || code == CURLE_GOT_NOTHING
+        if (code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_COULDNT_CONNECT || code == CURLE_GOT_NOTHING
             || code == CURLE_PARTIAL_FILE)
             errorText_ = "the connection was closed before a reply";
     } else if (code == CURLE_COULDNT_CONNECT && (systemError == ECONNREFUSED || request_.endpoint.isLoopback_)) {
@@ -252,8 +245,7 @@ void HttpTransfer::finish(int code)
         errorText_ = "the connection was refused" + (request_.endpoint.isLoopback_ ? "" : " (" + errorText_ + ')');
     } else {
         // A connection that dies before the body is sent was closed by a server on its way down.
-        const bool wasClosed = code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING
-                               || code == CURLE_SEND_FAIL_REWIND;
+        const bool wasClosed = code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING;
         error_ = wasClosed || systemError == ECONNRESET ? Error::Refused : Error::Unreachable;
     }
 }
@@ -293,7 +285,7 @@ bool HttpTransfer::followRedirect()
     curl().easy_setopt(handle_, CURLOPT_LOW_SPEED_TIME, 0L);
     body_.clear();
     error_ = Error::None;
-    bytesSent_ = 0;
+    wasPosted_ = false;
     status_ = 0;
     isRedirect_ = isFinished_ = false;
     start();

@@ -90,7 +90,6 @@ private:
     bool followRedirect();
     size_t onHeader(std::string_view line);
     size_t onBody(std::string_view bytes);
-    size_t onBodyWanted(char* buffer, size_t size);
 
     HttpClient& client_;
     HttpRequest request_;
@@ -101,9 +100,9 @@ private:
     QByteArray body_;
     QString errorText_;
     Error error_ = Error::None;
-    size_t bytesSent_ = 0;
     int status_ = 0;
     int redirects_ = 0;
+    bool wasPosted_ = false;
     bool isRedirect_ = false;
     bool isEventStream_ = false;
     bool isFinished_ = false;
