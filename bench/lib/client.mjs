@@ -1,24 +1,19 @@
-// An MCP client on the stdio of one `bridgekeeper` relay, which runs in a scratch HOME.
-import { spawn } from 'node:child_process';
+// An MCP client on the stdio of one process.
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 
 import { now } from './measure.mjs';
+import { peakMemoryOf } from './processes.mjs';
 
-export const program = fileURLToPath(new URL('../../build/bin/bridgekeeper', import.meta.url));
-
-class Client {
+export class Client {
     #child;
     #awaited = new Map();
     #lastId = 0;
     #log = '';
 
-    constructor(args, home) {
-        this.#child = spawn(program, args, { cwd: home, env: { HOME: home, PATH: process.env.PATH } });
+    constructor(child) {
+        this.#child = child;
+        this.pid = child.pid;
         this.#child.stderr.on('data', (chunk) => (this.#log += chunk));
         // A relay that has ended is reported below, with its log.
         this.#child.stdin.on('error', () => {});
@@ -32,6 +27,7 @@ class Client {
         const clientInfo = { name: 'bench', version: '1' };
         await this.request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
         this.#send({ method: 'notifications/initialized' });
+        return this;
     }
 
     /** Resolves to the `result`, when its line arrived (`at`), and how long that `took`. */
@@ -50,14 +46,16 @@ class Client {
         return reply;
     }
 
-    /** The most memory that the relay has held so far, in bytes. Linux only. */
     peakMemory() {
-        return 1024 * /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${this.#child.pid}/status`, 'utf8'))[1];
+        return peakMemoryOf(this.pid);
     }
 
-    close() {
+    /** A process that outlasts its input by 3 s is killed. */
+    async close() {
         this.#child.stdin.end();
-        return this.ended;
+        const patience = setTimeout(() => this.#child.kill('SIGKILL'), 3000);
+        await this.ended;
+        clearTimeout(patience);
     }
 
     #send(message) {
@@ -72,18 +70,5 @@ class Client {
         this.#awaited.delete(id);
         if (error) reject(new Error(error.message));
         else resolve({ result, at, took: at - sentAt });
-    }
-}
-
-/** Starts `bridgekeeper ...args`, gives `use` a client that has done the handshake, and cleans up after it. */
-export async function withClient(args, use) {
-    const home = mkdtempSync(join(tmpdir(), 'bridgekeeper-bench-'));
-    const client = new Client(args, home);
-    try {
-        await client.handshake();
-        return await use(client);
-    } finally {
-        await client.close();
-        rmSync(home, { recursive: true });
     }
 }

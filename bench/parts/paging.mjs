@@ -1,7 +1,7 @@
 // The result guard: how soon a large result's pages arrive, and what the relay's memory grows by.
 import assert from 'node:assert/strict';
 
-import { withClient } from '../lib/client.mjs';
+import { withClient } from '../lib/home.mjs';
 import { median, megabytes, milliseconds, table } from '../lib/measure.mjs';
 import { needle, shapes } from '../lib/shapes.mjs';
 import { transports } from '../lib/transports.mjs';
@@ -52,8 +52,8 @@ async function measure(relay, shape, bytes, text) {
 }
 
 export default async function paging() {
-    console.log(`The first page is timed from the server's last byte; it and the search are medians of ${trials} fresh`);
-    console.log("relays. Growth is the peak less the idle relay's memory, over the size of the result's text.\n");
+    console.log(`\nThe first page is timed from the server's last byte; it and the search are medians of ${trials}`);
+    console.log("fresh relays. Growth is the peak less the idle relay's memory, over the size of the result's text.");
     const printRow = table([
         ...['size', 'shape', 'through', 'first page', 'later page', 'slowest page', 'search', 'all pages (count)'],
         ...['peak memory', 'growth'],
