@@ -80,7 +80,8 @@ void DiskCatalogue::remember(const std::string& key, const Json& result)
 
 QString DiskCatalogue::pathOf(const std::string& key) const
 {
-    return catalogueFolder() + '/' + paths::digest(scope_ + QByteArray::fromStdString(key)) + ".json";
+    const QByteArray account = account_ ? account_() : QByteArray();
+    return catalogueFolder() + '/' + paths::digest(scope_ + account + QByteArray::fromStdString(key)) + ".json";
 }
 
 void DiskCatalogue::save()

@@ -15,6 +15,9 @@ public:
     ~DiskCatalogue() override;
     Q_DISABLE_COPY_MOVE(DiskCatalogue)
 
+    /// Keeps results apart by who is signed in, which may change at any time.
+    void followAccount(std::function<QByteArray()> account) { account_ = std::move(account); }
+
     Json recall(const std::string& key) override;
     bool isFresh(const std::string& key) override;
     void remember(const std::string& key, const Json& result) override;
@@ -24,6 +27,7 @@ private:
     void save();
 
     QByteArray scope_;
+    std::function<QByteArray()> account_;
     /// Saved once the reply is on its way to the client.
     std::map<std::string, Json> unsaved_;
     Timer saveTimer_;

@@ -1,5 +1,6 @@
 #include "relay/Backend.h"
 
+#include "auth/Resource.h"
 #include "platform/Paths.h"
 #include "settings/CommandLine.h"
 #include "settings/Variables.h"
@@ -34,7 +35,7 @@ RelayConfig relayConfigFor(const Entry& entry)
 {
     const Options& options = entry.options;
     const bool isAdapter = entry.kind() == Kind::Adapter;
-    SessionConfig session{.server = entry.label()};
+    SessionConfig session{.server = entry.label(), .entry = entry.name};
     session.retryInterval = options.initialRetryInterval.value_or(session.retryInterval);
     session.maxWait = options.maxWait.value_or(session.maxWait);
     session.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
@@ -69,6 +70,8 @@ Backend::Backend(const Entry& entry, const QByteArray& context, UpstreamMaker ma
       makeUpstream_(std::move(makeUpstream))
 {
     entry.hideSecrets();
+    if (entry.kind() == Kind::Bridge)
+        catalogue_.followAccount([key = auth::keyFor(entry)] { return auth::readAccount(key); });
     config.session.catalogue = &catalogue_;
     config.records = !entry.name.isEmpty();
 }

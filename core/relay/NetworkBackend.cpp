@@ -1,5 +1,7 @@
 // The backends that reach their server over a network or a socket.
 #include "adapter/Adapter.h"
+#include "auth/AuthorizedUpstream.h"
+#include "platform/Log.h"
 #include "relay/Backend.h"
 #include "settings/Url.h"
 #include "upstream/AutoUpstream.h"
@@ -20,26 +22,49 @@ std::unique_ptr<Upstream> upstreamFor(Transport transport, const HttpServer& ser
     Q_UNREACHABLE();
 }
 
+/// Null for a server that the user has given credentials for.
+std::shared_ptr<auth::Authenticator> authenticatorFor(const Entry& entry, const std::shared_ptr<HttpClient>& client,
+                                                      const auth::Resource& resource)
+{
+    if (resource.hasFixedCredentials())
+        return {};
+    auto authenticator = std::make_shared<auth::Authenticator>(client, resource, auth::Authenticator::Asker::Client);
+    QObject::connect(
+        authenticator.get(), &auth::Authenticator::consentNeeded, [server = entry.label()](const QUrl& page) {
+            qCInfo(lcBridge).noquote()
+                << QString("bridgekeeper: %1: sign in at %2").arg(server, page.toString(QUrl::FullyEncoded));
+        });
+    return authenticator;
+}
+
+std::unique_ptr<Upstream> authorized(auth::Authenticator* authenticator, std::unique_ptr<Upstream> transport)
+{
+    if (authenticator == nullptr)
+        return transport;
+    return std::make_unique<auth::AuthorizedUpstream>(*authenticator, std::move(transport));
+}
+
 Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
 {
     const Options& options = entry.options;
-    const auto url = parseServerUrl(entry.url, options.allowHttp);
-    if (!url)
-        return fail(url.error());
-    const auto headers = resolveHeaders(options);
-    if (!headers)
-        return fail(headers.error());
+    const auto resource = auth::Resource::of(entry);
+    if (!resource)
+        return fail(resource.error());
     // A token from a variable or a file may be another account's, with other tools.
     QByteArray account;
-    for (const Header& header : *headers)
+    for (const Header& header : resource->headers)
         account += header.value + '\n';
     const auto client = std::make_shared<HttpClient>();
-    const HttpServer server{*client, Endpoint(*url, options.caFile), *headers,
-                            options.initialRetryInterval.value_or(defaultRetryInterval)};
-    auto backend = std::make_unique<Backend>(entry, account, [client, server, transport = options.transport] {
-        return std::make_unique<Translator>(upstreamFor(transport, server), server.retryInterval);
-    });
-    backend->isOnThisMachine = isLoopback(*url);
+    const auto authenticator = authenticatorFor(entry, client, *resource);
+    const HttpServer server{*client, resource->endpoint, resource->headers,
+                            options.initialRetryInterval.value_or(defaultRetryInterval),
+                            authenticator ? &authenticator->vault().authorization() : nullptr};
+    auto backend =
+        std::make_unique<Backend>(entry, account, [client, authenticator, server, transport = options.transport] {
+            return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),
+                                                server.retryInterval);
+        });
+    backend->isOnThisMachine = isLoopback(resource->endpoint.url());
     return backend;
 }
 

@@ -43,6 +43,8 @@ struct Call {
     /// Its last error came with a success status, so it ran unless its session turns out to be lost.
     bool wasAccepted = false;
     bool isTrial = false;
+    /// It rests until a sign-in ends or its wait is over.
+    bool awaitsSignIn = false;
     bool isAnnouncedAsHeld = false;
     /// For a Check: the call whose failure raised the doubt, and that failure.
     Ticket suspect = noTicket;

@@ -37,6 +37,7 @@ Recovery recoveryFor(Cause cause, const History& history)
     case Cause::OutcomeUnknown:
         return onlyIf(history.isSafe && history.unknownOutcomes <= mostUnknownOutcomes, Recovery::RetryFromBudget);
     case Cause::Crashed: return onlyIf(history.isSafe && history.crashes == 1, Recovery::Buffer);
+    case Cause::NeedsLogin: return onlyIf(history.signIns == 1, Recovery::SignInAndResend);
     case Cause::Unauthorized:
     case Cause::TimedOut:
     case Cause::Rejected:

@@ -17,6 +17,8 @@ enum class Cause {
     SessionLost,
     /// 400, or an error that mentions the session: only a ping can tell whether the session is lost.
     SessionInDoubt,
+    /// 401, or 403 for want of a scope, that a sign-in may cure.
+    NeedsLogin,
     /// 401 or 403, with no way left to get better credentials.
     Unauthorized,
     /// A cut connection, 502, 504, or a reply stream that ended early.
@@ -39,13 +41,15 @@ struct Failure {
     Duration retryAfter{};
     /// The JSON-RPC error that the server sent with it.
     std::optional<Message> reply;
+    /// Its WWW-Authenticate header.
+    QByteArray challenge;
 
     bool mayHaveRun() const;
     /// Whether the server said the same thing both times.
     bool resembles(const Failure& other) const;
 };
 
-enum class Recovery { Buffer, RetryFromBudget, HandshakeAndResend, CheckSession, Reissue, Report };
+enum class Recovery { Buffer, RetryFromBudget, HandshakeAndResend, CheckSession, SignInAndResend, Reissue, Report };
 
 /// What the table needs to know about a message that failed.
 struct History {
@@ -56,6 +60,7 @@ struct History {
     int lostSessions = 0;
     int unknownOutcomes = 0;
     int crashes = 0;
+    int signIns = 0;
 };
 
 Recovery recoveryFor(Cause cause, const History& history);

@@ -16,7 +16,8 @@ bool delaysTheEnd(const Call& call)
 Session::Session(Host& host, const Clock& clock, Upstream& upstream, Breaker& breaker, SessionConfig config,
                  unsigned seed)
     : host_(host), clock_(clock), upstream_(&upstream), breaker_(breaker), config_(std::move(config)),
-      backoff_(config_.retryInterval, seed), restarts_(backoff_), idPrefix_("bk-" + std::to_string(seed) + '-')
+      backoff_(config_.retryInterval, seed), restarts_(backoff_),
+      idPrefix_(std::string(ownIdPrefix) + std::to_string(seed) + '-')
 {
     listings_.useCatalogue(config_.catalogue);
     QObject::connect(&breaker_, &Breaker::changed, &context_, [this] { handle([] {}); });
@@ -59,6 +60,7 @@ void Session::setPaused(bool paused)
 void Session::retry()
 {
     handle([this] {
+        upstream_->reloadCredentials();
         breaker_.skipWait(now_);
         retryAt_ = now_;
         if (link_ == Link::Failed)
@@ -226,7 +228,7 @@ void Session::settle()
     if (!enabled_)
         refuseWaiting(Verdict::switchedOff());
     else if (hurried_ && (link_ == Link::Backoff || breaker_.isOpen()))
-        refuseWaiting(Verdict::closing(reason()));
+        refuseWaiting(needsLogin_ ? signInVerdict() : Verdict::closing(reason()));
     if (goal_ != Goal::Run)
         finishWindingDown();
     if (goal_ == Goal::Ended)
@@ -291,6 +293,7 @@ void Session::finishWindingDown()
     backoff_.setInterval(config_.retryInterval);
     restarts_ = RestartPolicy(backoff_);
     lastError_.clear();
+    needsLogin_ = false;
     if (!enabled_)
         refuseWaiting(Verdict::switchedOff());
     else if (wasInUse)
@@ -302,6 +305,8 @@ void Session::updateHealth()
     Health health{.buffered = static_cast<int>(calls_.buffer().size()), .dropped = dropped_, .lastError = reason()};
     if (!enabled_) {
         health.state = State::Off;
+    } else if (needsLogin_ && link_ != Link::Failed) {
+        health.state = State::NeedsLogin;
     } else if (inOutage_) {
         health.state = State::Reconnecting;
         health.attempt = attempt_;

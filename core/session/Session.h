@@ -14,7 +14,7 @@
 // Every input runs to its end before the next one starts, and is followed by settle(), which moves the
 // session toward what should be so. The functions are grouped by job: Session.cpp has the client's side
 // and settle(), SessionLink.cpp the link, SessionOutcomes.cpp what follows a send, SessionBuffer.cpp the waiting,
-// SessionDozing.cpp doing without the server.
+// SessionDozing.cpp doing without the server, SessionSignIn.cpp the wait for the user.
 #pragma once
 
 #include "ipc/Status.h"
@@ -27,9 +27,14 @@
 
 namespace bk {
 
+/// Starts the id of each request that a session makes of its own accord.
+inline constexpr std::string_view ownIdPrefix = "bk-";
+
 struct SessionConfig {
     /// How errors name the server.
     QString server;
+    /// What `login` calls it; empty for a relay that has no entry.
+    QString entry;
     Duration retryInterval = defaultRetryInterval;
     Duration maxWait = 45s;
     /// For these three, 0 means no limit.
@@ -158,6 +163,14 @@ private:
     void resumeAfter(const Questions::Closed& question);
     bool isSafe(const Message& message) const;
 
+    void signInEnded(const Result<>& outcome) override;
+    void noteNeedsLogin(const Failure& failure);
+    void linkNeedsLogin(const Failure& failure);
+    void awaitSignIn(Call& call);
+    void signInFor(const Call& call);
+    void noteAccess();
+    Verdict signInVerdict() const { return Verdict::needsLogin(lastError_, config_.entry); }
+
     void dispatch(Call& call);
     void hold(Call& call);
     void release(Call& call);
@@ -204,6 +217,9 @@ private:
     bool isEstablished_ = false;
     bool inOutage_ = false;
     bool mayKnock_ = false;
+    bool needsLogin_ = false;
+    /// The link is being opened with the token of a sign-in that it waited for.
+    bool hasJustSignedIn_ = false;
     int attempt_ = 0;
     int crashes_ = 0;
     Instant unreadySince_;

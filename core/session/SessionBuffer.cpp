@@ -41,6 +41,8 @@ void Session::hold(Call& call)
         return;
     if (link_ == Link::Failed)
         return refuse(call.ticket, Verdict::gaveUp(lastError_));
+    if (needsLogin_ && link_ == Link::Backoff)
+        signInFor(call);
     if (call.awaitsReply() && !call.mayHaveRun && !std::exchange(call.isAnnouncedAsHeld, true))
         host_.heldChanged(call.message.id(), true);
 }
@@ -69,8 +71,11 @@ void Session::rest(Call& call, Duration delay)
 void Session::expire(Call& call)
 {
     switch (call.phase) {
-    case Phase::Waiting: return refuse(call.ticket, Verdict::waitedTooLong(config_.maxWait, reason()));
+    case Phase::Waiting:
+        return refuse(call.ticket, needsLogin_ ? signInVerdict() : Verdict::waitedTooLong(config_.maxWait, reason()));
     case Phase::Resting:
+        if (call.awaitsSignIn)
+            return refuse(call.ticket, signInVerdict());
         // Only sleep can carry a retry past the deadline, and a write must not run hours late.
         return call.mayHaveRun || now_ < call.received + config_.maxWait ? dispatch(call) : hold(call);
     case Phase::Doubted: return;

@@ -110,7 +110,7 @@ void Session::becomeReady()
 {
     const bool isNew = !std::exchange(isEstablished_, true);
     link_ = Link::Ready;
-    inOutage_ = hasStoodIn_ = hasPlaceholder_ = false;
+    inOutage_ = hasStoodIn_ = hasPlaceholder_ = needsLogin_ = hasJustSignedIn_ = false;
     wasProbed_ = wasProbed_ && !replay_.hasHandshake();
     retryAt_ = {};
     lastError_.clear();
@@ -134,6 +134,9 @@ void Session::interrupt(const Failure& failure)
         return giveUp(failure.detail);
     if (failure.cause == Cause::Unauthorized)
         refuseWaiting(Verdict::failed(failure));
+    needsLogin_ = false;
+    if (failure.cause == Cause::NeedsLogin)
+        linkNeedsLogin(failure);
 
     if (failure.cause == Cause::SessionLost && std::exchange(isEstablished_, false) && goal_ != Goal::HandBack)
         return connect();

@@ -27,6 +27,7 @@ void Session::send(Call& call)
 {
     calls_.setPhase(call, Phase::Sent, never);
     call.epoch = epoch_;
+    call.awaitsSignIn = false;
     call.history.isSafe = isSafe(call.message);
     renewTimeout(call);
     upstream_->send(call.ticket, call.alias ? call.message.withId(call.alias) : call.message, call.history.isSafe,
@@ -59,6 +60,7 @@ void Session::replied(Ticket ticket, const Message& reply)
         case Purpose::Client:
             wasProbed_ = wasProbed_ && !(call.message.method() == Method::Discover && reply.result());
             deliver(call, reply);
+            noteAccess();
             breaker_.earn();
             if (call.isTrial)
                 breaker_.close();
@@ -161,6 +163,8 @@ void Session::conclude(Ticket ticket, const Failure& failure)
         }
         break;
     case Purpose::Relist:
+        if (isCurrent && failure.cause == Cause::NeedsLogin)
+            noteNeedsLogin(failure);
         if (failure.cause != Cause::Rejected && failure.cause != Cause::SessionInDoubt)
             relistAt_ = std::min(relistAt_, now_ + std::max(8 * config_.retryInterval, failure.retryAfter));
         break;
@@ -189,15 +193,20 @@ void Session::recover(Call& call, const Failure& failure)
     call.history.lostSessions += cause == Cause::SessionLost ? 1 : 0;
     call.history.unknownOutcomes += cause == Cause::OutcomeUnknown ? 1 : 0;
     call.history.crashes += cause == Cause::Crashed ? 1 : 0;
+    call.history.signIns += cause == Cause::NeedsLogin ? 1 : 0;
+    if (cause == Cause::NeedsLogin)
+        noteNeedsLogin(failure);
 
     const Ticket ticket = call.ticket;
     // A probe is never repeated. One that did not arrive is held, for the catalogue to answer.
-    const bool isSpentProbe = call.message.method() == Method::Discover && !isLinkFailure(cause);
+    const bool isSpentProbe =
+        call.message.method() == Method::Discover && !isLinkFailure(cause) && cause != Cause::NeedsLogin;
     const Recovery recovery = recoveryFor(cause, call.history);
     switch (isSpentProbe ? Recovery::Report : recovery) {
     case Recovery::Buffer:
     case Recovery::HandshakeAndResend: hold(call); break;
     case Recovery::RetryFromBudget: retryFromBudget(call, failure); break;
+    case Recovery::SignInAndResend: awaitSignIn(call); break;
     case Recovery::Reissue:
         call.history.lostSessions = 0;
         rest(call, reissueDelay);

@@ -25,6 +25,8 @@ public:
         virtual void received(const Message& message, Ticket origin) = 0;
         /// The connection as a whole has failed. This comes before the failures of the messages that it carried.
         virtual void lost(const Failure& failure) = 0;
+        /// A sign-in has ended, whoever asked for it.
+        virtual void signInEnded(const Result<>& /*outcome*/) {}
     };
 
     virtual ~Upstream() = default;
@@ -50,6 +52,10 @@ public:
     virtual bool mayResume() const { return false; }
     /// The machine has slept or changed networks, so idle connections may be dead.
     virtual void refreshConnections() {}
+    /// Asks the user to sign in, after a failure with NeedsLogin. Ends in signInEnded().
+    virtual void signIn() {}
+    /// The user may have signed in or out elsewhere.
+    virtual void reloadCredentials() {}
     /// The client is leaving, so nothing should wait out a backoff any more.
     virtual void hurry() {}
     /// The server's process, when it is our child.

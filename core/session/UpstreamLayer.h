@@ -26,11 +26,15 @@ public:
     void established() override { inner().established(); }
     bool mayResume() const override { return inner().mayResume(); }
     void refreshConnections() override { inner().refreshConnections(); }
+    void signIn() override { inner().signIn(); }
+    void reloadCredentials() override { inner().reloadCredentials(); }
     void hurry() override { inner().hurry(); }
     std::optional<qint64> pid() const override { return inner().pid(); }
 
 protected:
     virtual Upstream& inner() const = 0;
+    /// For a layer whose open() has something to do first.
+    void listenTo(Listener& listener) { listener_ = &listener; }
     Listener& outer() const { return *listener_; }
 
     void opened() override { outer().opened(); }
@@ -39,6 +43,7 @@ protected:
     void failed(Ticket ticket, const Failure& failure) override { outer().failed(ticket, failure); }
     void received(const Message& message, Ticket origin) override { outer().received(message, origin); }
     void lost(const Failure& failure) override { outer().lost(failure); }
+    void signInEnded(const Result<>& outcome) override { outer().signInEnded(outcome); }
 
 private:
     Listener* listener_ = nullptr;

@@ -24,6 +24,7 @@ Verdict Verdict::failed(const Failure& failure)
                                               ? QString("Try again in %1.").arg(formatDuration(failure.retryAfter))
                                               : tryLater};
     case Cause::SessionLost: return {"keeps losing its session" + detail, tryLater};
+    case Cause::NeedsLogin:
     case Cause::Unauthorized:
         return {"refused the credentials" + detail, "Ask the user to sign in again or to check the token."};
     case Cause::OutcomeUnknown: return {"gave no reply" + detail, "Other calls can go on."};
@@ -51,6 +52,13 @@ Verdict Verdict::dropped(const QString& reason)
 Verdict Verdict::gaveUp(const QString& reason)
 {
     return {"is not available" + because(reason), "Ask the user to check the server and its settings, then try again."};
+}
+
+Verdict Verdict::needsLogin(const QString& reason, const QString& entry)
+{
+    const QString how = entry.isEmpty() ? "in the browser window that a call opens, or at the URL in this server's log"
+                                        : QString("in Bridgekeeper's tray or with `bridgekeeper login %1`").arg(entry);
+    return {"needs a sign-in" + because(reason), QString("Ask the user to sign in %1, then try again.").arg(how)};
 }
 
 Verdict Verdict::switchedOff()

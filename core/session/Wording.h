@@ -15,6 +15,8 @@ struct Verdict {
     static Verdict waitedTooLong(Duration maxWait, const QString& reason);
     static Verdict dropped(const QString& reason);
     static Verdict gaveUp(const QString& reason);
+    /// `entry` is empty for a relay that has none.
+    static Verdict needsLogin(const QString& reason, const QString& entry);
     static Verdict switchedOff();
     static Verdict closing(const QString& reason);
 

@@ -37,6 +37,17 @@ Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironm
     });
 }
 
+void addMissingHeaders(Headers& headers, const Headers& more)
+{
+    for (const Header& header : more) {
+        const auto sameName = [&header](const Header& other) {
+            return other.name.compare(header.name, Qt::CaseInsensitive) == 0;
+        };
+        if (std::ranges::none_of(headers, sameName))
+            headers.push_back(header);
+    }
+}
+
 Result<Headers> resolveHeaders(const Options& options, Headers headers)
 {
     if (options.headers.isEmpty() && options.headerFile.isEmpty())

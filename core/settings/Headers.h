@@ -22,6 +22,8 @@ Result<Header> parseHeader(const QString& line);
 /// Expands the variables in `line` and adds it, in place of a header of the same name. Its value becomes a secret
 /// that the log masks.
 Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironment& environment);
+/// Adds those of `more` whose names are not there yet.
+void addMissingHeaders(Headers& headers, const Headers& more);
 /// `headers`, then those of --header-file, then those of --header.
 Result<Headers> resolveHeaders(const Options& options, Headers headers = {});
 

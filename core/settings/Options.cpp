@@ -4,6 +4,7 @@
 #include "settings/Headers.h"
 
 #include <QDir>
+#include <QUrl>
 
 #include <array>
 
@@ -52,6 +53,28 @@ Result<QString> commandLine(const QString& text)
     return splitCommandLine(text).map([](const QStringList& words) { return joinCommandLine(words); });
 }
 
+Result<QString> someText(const QString& text)
+{
+    if (text.trimmed().isEmpty())
+        return fail("it is empty");
+    return text.simplified();
+}
+
+Result<QString> documentUrl(const QString& text)
+{
+    if (const QUrl url(text, QUrl::StrictMode);
+        url.scheme() != "https" || url.host().isEmpty() || url.path().size() < 2)
+        return fail("it must be an https URL with a path, like https://example.com/client.json");
+    return text;
+}
+
+Result<QString> portNumber(const QString& text)
+{
+    if (text.toUShort() == 0)
+        return fail("it must be a port from 1 to 65535");
+    return QString::number(text.toUShort());
+}
+
 const Options defaults;
 
 constexpr Kinds everyKind = Kind::Bridge | Kind::Local | Kind::Adapter;
@@ -77,6 +100,16 @@ const std::array table{
     Option{"allow-http", "", "Allow plain HTTP beyond this machine", networkKinds, &Options::allowHttp},
     Option{"ca-file", "FILE", "Trust the certificate authority in this PEM file", networkKinds, &Options::caFile,
            absolutePath},
+    Option{"client-id", "ID", "Sign in as this OAuth client (default: register one)", Kind::Bridge, &Options::clientId,
+           someText},
+    Option{"client-secret-file", "FILE", "Read the secret of --client-id from this file", Kind::Bridge,
+           &Options::clientSecretFile, absolutePath},
+    Option{"client-metadata-url", "URL", "Sign in as the OAuth client that this document describes", Kind::Bridge,
+           &Options::clientMetadataUrl, documentUrl},
+    Option{"scope", "'SCOPE...'", "Ask for these OAuth scopes (default: those the server names)", Kind::Bridge,
+           &Options::scope, someText},
+    Option{"callback-port", "PORT", "Have a sign-in return to this port (default: any free one)", Kind::Bridge,
+           &Options::callbackPort, portNumber},
     Option{"ignore-tool", "GLOB", "Hide matching tools and refuse calls to them", everyKind, &Options::ignoredTools},
     Option{"env", "NAME=VALUE", "Set a variable for the server's program and for ${VAR}", everyKind,
            &Options::environment, variableAssignment, '='},

@@ -32,6 +32,11 @@ struct Options {
     Transport transport = Transport::Auto;
     bool allowHttp = false;
     QString caFile;
+    QString clientId;
+    QString clientSecretFile;
+    QString clientMetadataUrl;
+    QString scope;
+    QString callbackPort;
     QStringList ignoredTools;
     QStringList environment;
     QString folder;

@@ -96,10 +96,15 @@ void EventStream::onFailure(const Failure& failure)
     // 409 means that the server has yet to notice the end of the stream before.
     const bool mayPass = failure.status == 0 || failure.status == 409 || failure.status == 429
                          || (failure.status >= 500 && failure.status != 501) || failure.cause == Cause::Unauthorized;
-    if (wasFlowing && (failure.cause == Cause::Overloaded || failure.cause == Cause::OutcomeUnknown))
+    if (wasFlowing && (failure.cause == Cause::Overloaded || failure.cause == Cause::OutcomeUnknown)) {
         emit lost(failure);
-    else if (mayPass)
+        return;
+    }
+    if (mayPass)
         timer_.startIn(std::max(backoff_.next(), failure.retryAfter));
+    // The ping that follows a doubt gets the token refreshed.
+    if (failure.status == 401 && server_.isSignedIn())
+        emit lost({Cause::SessionInDoubt, failure.detail});
 }
 
 } // namespace bk

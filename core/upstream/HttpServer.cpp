@@ -38,13 +38,9 @@ Cause causeOf(int status, const QString& words)
 HttpRequest HttpServer::request(HttpRequest::Verb verb, const Headers& own) const
 {
     HttpRequest request{.verb = verb, .endpoint = endpoint, .headers = headers};
-    for (const Header& header : own) {
-        const auto sameName = [&header](const Header& other) {
-            return other.name.compare(header.name, Qt::CaseInsensitive) == 0;
-        };
-        if (std::ranges::none_of(headers, sameName))
-            request.headers.push_back(header);
-    }
+    addMissingHeaders(request.headers, own);
+    if (isSignedIn())
+        request.headers.push_back({"Authorization", *authorization});
     return request;
 }
 
@@ -76,8 +72,12 @@ Failure failureOf(const HttpTransfer& transfer)
         words.remove(0, repeated.size());
     if (status == 407)
         words = "the proxy wants credentials; put them in its variable";
-    return {causeOf(status, words), QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words), status,
-            transfer.retryAfter(), errorIn(transfer.body())};
+    return {causeOf(status, words),
+            QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words),
+            status,
+            transfer.retryAfter(),
+            errorIn(transfer.body()),
+            transfer.header("WWW-Authenticate")};
 }
 
 QString wordsIn(const QByteArray& body)

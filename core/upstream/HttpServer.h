@@ -12,7 +12,10 @@ struct HttpServer {
     Endpoint endpoint;
     Headers headers;
     Duration retryInterval;
+    /// The header of the current sign-in, which may be empty. Null for a server with credentials of the user's own.
+    const QByteArray* authorization = nullptr;
 
+    bool isSignedIn() const { return authorization != nullptr && !authorization->isEmpty(); }
     /// A request with the user's headers, and those of `own` that the user has not set.
     HttpRequest request(HttpRequest::Verb verb, const Headers& own) const;
     HttpRequest post(const Json& body, bool isSafe, const Headers& own) const;

@@ -1,0 +1,62 @@
+#include "auth/Resource.h"
+
+#include "platform/Files.h"
+#include "platform/Log.h"
+#include "platform/Paths.h"
+#include "settings/Url.h"
+
+namespace bk::auth {
+
+Result<Resource> Resource::of(const Entry& entry)
+{
+    const Options& options = entry.options;
+    return parseServerUrl(entry.url, options.allowHttp).and_then([&](const QUrl& url) {
+        return resolveHeaders(options).map([&](const Headers& headers) {
+            return Resource{Endpoint(url, options.caFile), headers, options, keyFor(entry)};
+        });
+    });
+}
+
+bool Resource::hasFixedCredentials() const
+{
+    return !endpoint.url().userInfo().isEmpty() || std::ranges::any_of(headers, [](const Header& header) {
+        return header.name.compare("Authorization", Qt::CaseInsensitive) == 0;
+    });
+}
+
+Result<QUrl> Resource::trusted(const QString& url, const QString& role) const
+{
+    if (url.isEmpty())
+        return fail(QString("the metadata names no %1").arg(role));
+    const QUrl parsed(url);
+    // A server on another machine has no business with the ports of this one.
+    const bool mayBePlain = isLoopback(parsed) && isLoopback(endpoint.url());
+    const bool isSecure = parsed.scheme() == "https" || (parsed.scheme() == "http" && mayBePlain);
+    if (!parsed.isValid() || !isSecure || parsed.host().isEmpty() || !parsed.userInfo().isEmpty())
+        return fail(QString("the %1, '%2', is not an https URL").arg(role, log::excerpt(displayUrl(parsed))));
+    return parsed;
+}
+
+QString keyFor(const Entry& entry)
+{
+    return paths::digest(QUrl(entry.url.trimmed()).toEncoded(QUrl::RemoveFragment) + '\n'
+                         + entry.options.clientId.toUtf8());
+}
+
+QString accountFile(const QString& key)
+{
+    return accountFolder() + '/' + key;
+}
+
+QByteArray readAccount(const QString& key)
+{
+    constexpr qint64 limit = 1024;
+    return readFile(accountFile(key), limit).value_or(QByteArray());
+}
+
+QString accountFolder()
+{
+    return paths::stateFolder() + "/accounts";
+}
+
+} // namespace bk::auth
