@@ -115,12 +115,13 @@ void Authenticator::finish(const Result<>& outcome)
         if (!outcome)
             leaveNote(runFile("failure"), outcome.error());
     }
-    const Result<> told = outcome.map_error([](const QString& why) { return "the sign-in failed: " + why; });
+    // The outcome may belong to the flow.
+    const QString why = outcome ? QString() : "the sign-in failed: " + outcome.error();
     flow_.reset();
     turn_.reset();
     page_.clear();
     isSigningIn_ = false;
-    emit signInEnded(told);
+    why.isEmpty() ? emit signedIn() : emit signInFailed(why);
 }
 
 } // namespace bk::auth

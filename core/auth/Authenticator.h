@@ -29,7 +29,7 @@ public:
     Vault& vault() { return vault_; }
     Refresher& refresher() { return refresher_; }
 
-    /// Ends in signInEnded(). It does nothing while a sign-in is under way.
+    /// Ends in signedIn() or signInFailed(). It does nothing while a sign-in is under way.
     void signIn(const Demand& demand);
     /// The server has accepted a request with the current token.
     void noteSuccess() { distrustedUntil_ = {}; }
@@ -37,7 +37,8 @@ public:
 signals:
     /// The user should visit this page.
     void consentNeeded(const QUrl& page);
-    void signInEnded(const bk::Result<>& outcome);
+    void signedIn();
+    void signInFailed(const QString& why);
 
 private:
     QString runFile(const char* suffix) const;

@@ -11,12 +11,12 @@ void AuthorizedUpstream::open(Listener& listener)
 {
     listenTo(listener);
     session_ = std::make_unique<QObject>();
-    QObject::connect(&authenticator_, &Authenticator::signInEnded, session_.get(), [this](const Result<>& outcome) {
-        if (outcome)
-            account_ = vault_.account();
-        outer().signInEnded(outcome.map_error([this](const QString& why) {
-            return demandDetail_.isEmpty() ? why : QString("%1; %2").arg(demandDetail_, why);
-        }));
+    QObject::connect(&authenticator_, &Authenticator::signedIn, session_.get(), [this] {
+        account_ = vault_.account();
+        outer().signInEnded({});
+    });
+    QObject::connect(&authenticator_, &Authenticator::signInFailed, session_.get(), [this](const QString& why) {
+        outer().signInEnded(fail(demandDetail_.isEmpty() ? why : QString("%1; %2").arg(demandDetail_, why)));
     });
     opening_ = {};
     authenticator_.refresher().prepare(session_.get(), [this](const auto& token) { openTransport(token); });

@@ -43,7 +43,8 @@ public:
     {
         if (showUrl)
             connect(&authenticator_, &Authenticator::consentNeeded, this, showUrl);
-        connect(&authenticator_, &Authenticator::signInEnded, this, done);
+        connect(&authenticator_, &Authenticator::signedIn, this, [done] { done({}); });
+        connect(&authenticator_, &Authenticator::signInFailed, this, [done](const QString& why) { done(fail(why)); });
         authenticator_.vault().catchUp([this, done](const Result<>& read) {
             if (!read)
                 return done(read);
