@@ -4,6 +4,8 @@
 #include "app/commands/Orders.h"
 #include "settings/Headers.h"
 #include "settings/Settings.h"
+#include "app/commands/Login.h"
+#include "platform/Program.h"
 
 namespace bk::cli {
 namespace {
@@ -40,7 +42,8 @@ Exit runAdd(const Arguments& arguments)
     const auto saved = updateSettings([&entry](Settings& settings) { return settings.add(entry); });
     if (saved)
         warnAboutHeaders(entry.options);
-    return concludeChange(saved, QString("Added %1.").arg(entry.label()));
+    const Exit exit = concludeChange(saved, QString("Added %1.").arg(entry.label()));
+    return saved && program::printsToTerminal() ? signInIfNeeded(entry) : exit;
 }
 
 Result<> applyChanges(const Arguments& arguments, Options& options)

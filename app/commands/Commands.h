@@ -22,6 +22,8 @@ Command enableCommand();
 Command disableCommand();
 Command restartCommand();
 Command retryCommand();
+Command loginCommand();
+Command logoutCommand();
 Command installCommand();
 Command uninstallCommand();
 Command configCommand();

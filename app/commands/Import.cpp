@@ -7,6 +7,8 @@
 #include "app/commands/Restoring.h"
 #include "platform/Answer.h"
 #include "platform/Paths.h"
+#include "app/commands/Login.h"
+#include "settings/Settings.h"
 
 namespace bk::cli {
 namespace {
@@ -66,14 +68,18 @@ Exit importServers(const clients::Client& client, bool agreed)
 
 Exit undoServers(const clients::Client& client)
 {
+    const Settings before = loadSettings().value_or(Settings());
     const auto undone = adoption::undoImport(client);
     if (!undone)
         return refuse(undone.error());
     if (undone->restored.servers.isEmpty())
         print(QString("%1 has no imported server to give back.").arg(client.name));
     printRestored(undone->restored);
-    for (const QString& entry : undone->removedEntries)
-        print(QString("Removed the entry \"%1\".").arg(entry));
+    for (const QString& name : undone->removedEntries) {
+        print(QString("Removed the entry \"%1\".").arg(name));
+        if (const Entry* entry = before.find(name))
+            forgetTokensOf(*entry);
+    }
     announceSettings();
     return Exit::Done;
 }
@@ -95,7 +101,10 @@ Exit runEject(const Arguments& arguments)
         return refuse("not everything was given back; mend that and run `bridgekeeper eject` again");
     print(QString("No client depends on Bridgekeeper now, and it does not start at login. Its entries stay in %1.")
               .arg(paths::settingsFile()));
-    return quitCommand().run(arguments);
+    // The workers go first, since one could be about to save a refreshed token.
+    const Exit quit = quitCommand().run(arguments);
+    const auto forgotten = forgetAllTokens();
+    return forgotten ? quit : refuse("tokens are still stored, until `bridgekeeper eject` succeeds: " + forgotten.error());
 }
 
 } // namespace
@@ -112,7 +121,7 @@ Command importCommand()
 
 Command ejectCommand()
 {
-    return {"eject", "Give every client its servers back as plain entries, and quit", {}, runEject};
+    return {"eject", "Give every client its servers back as plain entries, erase all tokens, and quit", {}, runEject};
 }
 
 } // namespace bk::cli

@@ -1,10 +1,11 @@
-// `remove`: deletes an entry, its log, and its place in every client. An imported server goes back to its client.
+// `remove`: deletes an entry, its log and tokens, and its place in every client. An imported server goes back.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
 #include "app/commands/Restoring.h"
 #include "clients/Install.h"
 #include "platform/Paths.h"
 #include "settings/Settings.h"
+#include "app/commands/Login.h"
 
 #include <QFile>
 
@@ -14,8 +15,9 @@ namespace {
 Exit runRemove(const Arguments& arguments)
 {
     const QString name = arguments.value("NAME");
-    if (const auto entry = loadEntry(name); !entry)
-        return refuse(entry.error());
+    const auto removed = loadEntry(name);
+    if (!removed)
+        return refuse(removed.error());
     const adoption::Restoration restoration = adoption::restoreImportsOf(name);
     printRestoration(restoration);
     if (!restoration.errors.isEmpty())
@@ -36,7 +38,8 @@ Exit runRemove(const Arguments& arguments)
         print(QString("Uninstalled it from %1. %2").arg(client->name, client->afterEdit).trimmed());
     for (const QString& error : removal.errors)
         warn("a client may still list the entry, until `bridgekeeper uninstall` succeeds: " + error);
-    return removal.errors.isEmpty() ? Exit::Done : Exit::Failed;
+    const bool isForgotten = forgetTokensOf(*removed);
+    return removal.errors.isEmpty() && isForgotten ? Exit::Done : Exit::Failed;
 }
 
 } // namespace

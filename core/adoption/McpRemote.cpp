@@ -2,6 +2,7 @@
 
 #include "adoption/Assign.h"
 #include "settings/Variables.h"
+#include "protocol/Json.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -35,6 +36,14 @@ QProcessEnvironment ownVariables(const Options& options)
     return variables;
 }
 
+/// Empty when the client metadata sets anything else, or is in a file.
+QString onlyScopeIn(const QString& metadata)
+{
+    const Json json = Json::parse(metadata.toUtf8()).value_or(Json());
+    return json.members().size() == 1 ? json["scope"].toText() : QString();
+}
+
+/// --static-oauth-client-info is not honoured: such a client is registered with mcp-remote's redirect path.
 Result<> readMcpRemoteFlag(Options& options, const QString& flag, QStringList& rest)
 {
     // These change only logging, or switch on what a bridge does anyway.
@@ -48,6 +57,8 @@ Result<> readMcpRemoteFlag(Options& options, const QString& flag, QStringList& r
         return assign(options, "allow-http", "true");
     if (flag == "--transport" && transports.contains(rest.value(0)))
         return assign(options, "transport", transports[rest.takeFirst()]);
+    if (flag == "--static-oauth-client-metadata" && !onlyScopeIn(rest.value(0)).isEmpty())
+        return assign(options, "scope", onlyScopeIn(rest.takeFirst()));
     if (flag == "--header-file" && QDir::isRelativePath(rest.value(0)))
         return fail("its --header-file is relative to the client's folder");
     if (sameMeaning.contains(flag) && !rest.isEmpty())

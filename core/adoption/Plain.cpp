@@ -74,6 +74,8 @@ QStringList differencesOf(const Entry& entry, const Json& definition, const clie
         differences += "needs its program started by hand, since no client has --launch";
     if (!options.ignoredTools.isEmpty() && (entry.kind() == Kind::Local || !definition["command"]))
         differences += "shows the tools that --ignore-tool hid";
+    if (!(options.clientId + options.clientMetadataUrl + options.scope).isEmpty())
+        differences += "signs in without the entry's OAuth client and scopes";
     const QString literal = (entry.command + options.environment).join('\n');
     if (const QString variable = variableIn(literal, &client); !variable.isEmpty())
         differences += QString("holds %1 as plain text, which %2 may expand").arg(variable, client.name);

@@ -184,12 +184,6 @@ void removeUnusedEntries(const std::vector<Record>& undone, const Unlisted& unli
     }
 }
 
-/// The one place where eject removes the tokens of the entries' sign-ins. No entry stores any.
-Result<> forgetSignIns(const Settings& /*settings*/)
-{
-    return {};
-}
-
 } // namespace
 
 bool hasImported(const Client& client)
@@ -275,11 +269,9 @@ Restoration eject()
         keep(restoration, restored);
     }
     keep(restoration, saveRecords(locked->records));
-    // A client that still launches an entry needs its sign-in.
     if (restoration.errors.isEmpty()) {
         for (const clients::Installation& lost : clients::installations())
             keep(restoration, clients::forgetInstallations(lost.entry));
-        keep(restoration, forgetSignIns(*settings));
     }
     keep(restoration, autostart::setEnabled(false));
     return restoration;

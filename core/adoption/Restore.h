@@ -40,7 +40,7 @@ struct Restoration {
 /// and remove the entry only when there are no errors.
 Restoration restoreImportsOf(const QString& entry);
 
-/// Gives every client plain servers in place of our entries, switches autostart off and forgets sign-ins.
+/// Gives every client plain servers in place of our entries, and switches autostart off.
 /// The entries stay in the settings. The caller then quits the Supervisor.
 Restoration eject();
 

@@ -19,7 +19,7 @@ constexpr Duration lastSavePatience = 2s;
 Reply unreachableKeychain()
 {
     return {.outcome = Outcome::NoKeychain,
-            .error = "the system keychain cannot be reached; log in to the desktop, then sign in again"};
+            .error = "the system keychain cannot be reached; log in to the desktop and try again"};
 }
 
 /// Deletes itself once it has replied.
@@ -94,7 +94,7 @@ private:
         timeout_.stop();
         if (hasTimedOut_) {
             finish({.outcome = Outcome::Locked,
-                    .error = "the system keychain did not answer; unlock it, then sign in again"});
+                    .error = "the system keychain did not answer; unlock it and try again"});
             return;
         }
         if (process_.error() == QProcess::FailedToStart || process_.exitStatus() == QProcess::CrashExit) {
@@ -111,7 +111,7 @@ private:
                     .busSocket = sessionBus::socketOf(address_)});
             break;
         case Outcome::Locked:
-            finish({.outcome = outcome, .error = "the system keychain is locked; unlock it, or sign in again"});
+            finish({.outcome = outcome, .error = "the system keychain is locked; unlock it and try again"});
             break;
         case Outcome::NoKeychain: tryNextBus(); break;
         default: finish({.error = "the system keychain failed: " + log::excerpt(process_.readAllStandardError())});

@@ -5,6 +5,7 @@
 #include "platform/Paths.h"
 #include "protocol/Revision.h"
 #include "settings/Variables.h"
+#include "auth/TokenStore.h"
 
 namespace bk {
 namespace {
@@ -15,6 +16,20 @@ void note(Checkup& checkup, const QString& entry, const Health& health)
 {
     const QString problem = health.lastError.isEmpty() ? nameOf(health.state) : health.lastError;
     checkup.findings.push_back({problem, remedyFor({{health}, entry})});
+}
+
+Checkup examineTokenStore()
+{
+    using auth::TokenStore;
+    const auto place = TokenStore::place();
+    if (!place)
+        return {"Tokens", {}, {{place.error(), "No sign-in can be saved until then."}}};
+    switch (*place) {
+    case TokenStore::Place::Undecided: return {"Tokens", "none yet; they go to the system keychain if there is one"};
+    case TokenStore::Place::Keychain: return {"Tokens", "in the system keychain"};
+    case TokenStore::Place::Files: return {"Tokens", "in files that only you can read, in " + TokenStore::folder()};
+    }
+    Q_UNREACHABLE();
 }
 
 } // namespace
@@ -48,6 +63,7 @@ void Doctor::examine(const QProcessEnvironment& login)
         file.findings.push_back({settings.error(), "Edit the file; running processes keep their last good settings."});
     else if (settings->paused)
         file.findings.push_back({"everything is paused", "Go on: `bridgekeeper resume`"});
+    checkups_.push_back(examineTokenStore());
     for (const Entry& entry : settings ? settings->entries : std::vector<Entry>())
         examineEntry(entry, login);
     std::ranges::move(examineClients(settings ? &*settings : nullptr, login), std::back_inserter(checkups_));

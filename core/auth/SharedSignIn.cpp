@@ -1,0 +1,39 @@
+#include "auth/SharedSignIn.h"
+
+#include "auth/SignIn.h"
+#include "settings/Settings.h"
+#include "auth/Resource.h"
+#include "auth/TokenStore.h"
+
+#include <QFile>
+#include <QTimer>
+
+namespace bk::auth {
+
+bool hasTokens(const Entry& entry)
+{
+    return entry.kind() == Kind::Bridge && QFile::exists(TokenStore::fileFor(keyFor(entry)));
+}
+
+QStringList entriesSharingSignIn(const Entry& entry)
+{
+    QStringList names;
+    for (const Entry& other : loadSettings().value_or(Settings()).entries) {
+        if (other.kind() == Kind::Bridge && keyFor(other) == keyFor(entry))
+            names += other.name;
+    }
+    return names;
+}
+
+void signOutIfUnused(const Entry& removed, QObject* context, std::function<void(const Result<>&)> done)
+{
+    if (!hasTokens(removed) || !entriesSharingSignIn(removed).isEmpty()) {
+        QTimer::singleShot(0, context, [done = std::move(done)] { done({}); });
+        return;
+    }
+    signOut(removed, context, [name = removed.name, done = std::move(done)](const Result<bool>& erased) {
+        done(erased ? Result<>() : fail(QString("the tokens of \"%1\" are still stored: %2").arg(name, erased.error())));
+    });
+}
+
+} // namespace bk::auth
