@@ -5,6 +5,7 @@
 #include "settings/Settings.h"
 #include "ui/Background.h"
 #include "ui/Reload.h"
+#include "ui/Wording.h"
 
 #include <QPushButton>
 
@@ -235,11 +236,12 @@ void AddDialog::test()
     testsPending_ = static_cast<int>(chosen->size());
     testsFailed_ = 0;
     enter(Stage::Testing, tr("Connecting… A first start through npx or uvx can take half a minute."));
+    const auto showPage = [this](const QUrl& page) { enter(Stage::Testing, signInAdvice(page)); };
     for (const Draft& draft : *chosen) {
         if (draft.row != nullptr)
             draft.row->setNote(tr("Connecting…"), State::Starting);
-        tests_.push_back(
-            std::make_unique<ConnectionTest>(draft.entry, std::bind_front(&AddDialog::onTested, this, draft.row)));
+        tests_.push_back(std::make_unique<ConnectionTest>(draft.entry, showPage,
+                                                          std::bind_front(&AddDialog::onTested, this, draft.row)));
     }
 }
 

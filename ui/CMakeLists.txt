@@ -1,1 +1,1 @@
-bk_library(ui . adapter adoption doctor probe supervisor Qt6::Widgets)
+bk_library(ui . adapter adoption auth doctor probe supervisor Qt6::Widgets)

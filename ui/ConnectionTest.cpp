@@ -1,5 +1,7 @@
 #include "ui/ConnectionTest.h"
 
+#include "auth/SignIn.h"
+
 namespace bk::ui {
 namespace {
 
@@ -13,8 +15,21 @@ QStringList namesOfTools(const std::vector<Json>& tools)
 
 } // namespace
 
-ConnectionTest::ConnectionTest(const Entry& entry, const Done& done) : probe_(Probe::forTrial(entry))
+ConnectionTest::ConnectionTest(const Entry& entry, const std::function<void(const QUrl&)>& showPage, const Done& done)
 {
+    auth::checkSignIn(entry, &signIn_, [=, this](const Result<auth::Standing>& standing) {
+        // The probe has the better words for a server that cannot be reached.
+        if (standing != auth::Standing::Needed)
+            return probe(entry, done);
+        auth::signIn(entry, &signIn_, showPage, [=, this](const Result<>& signedIn) {
+            signedIn ? probe(entry, done) : done(fail(signedIn.error()));
+        });
+    });
+}
+
+void ConnectionTest::probe(const Entry& entry, const Done& done)
+{
+    probe_ = Probe::forTrial(entry);
     const auto finish = [this, done](const Result<std::vector<Json>>& tools) {
         release();
         done(tools.map(namesOfTools));

@@ -43,6 +43,12 @@ Desktop::Desktop(Observer& observer) : model_(observer)
     connect(&menu_, &TrayMenu::installRequested, this,
             [this](const clients::Client* client) { openInstallDialog({}, client); });
     connect(&menu_, &TrayMenu::importRequested, this, &Desktop::openImportDialog);
+    connect(&menu_, &TrayMenu::signInRequested, this, [this](const QString& name) {
+        // The window shows how it goes, and the page's address for a desktop with no browser.
+        window_.select(name);
+        openWindow();
+        model_.signIn(name);
+    });
     connect(&menu_, &TrayMenu::windowRequested, this, &Desktop::openWindow);
     connect(&menu_, &TrayMenu::quitRequested, this, &Desktop::quitRequested);
     connect(&window_, &Window::addRequested, this, &Desktop::openAddDialog);

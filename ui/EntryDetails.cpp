@@ -1,7 +1,10 @@
 #include "ui/EntryDetails.h"
 
+#include "auth/SharedSignIn.h"
 #include "doctor/Remedy.h"
 #include "platform/Log.h"
+#include "settings/Settings.h"
+#include "ui/Background.h"
 #include "ui/CallsPage.h"
 #include "ui/ClientsPage.h"
 #include "ui/LogPage.h"
@@ -50,6 +53,7 @@ EntryDetails::EntryDetails(EntryModel& model)
     tabs_->addTab(clients_, tr("Clie&nts"));
     new QShortcut(QKeySequence::Find, this, this, &EntryDetails::showLog);
     connect(&model, &EntryModel::activityChanged, this, &EntryDetails::showActivity);
+    connect(&model, &EntryModel::succeeded, this, &EntryDetails::offerSignOut);
     connect(clients_, &ClientsPage::installRequested, this,
             [this](const clients::Client* client) { emit installRequested(entry_.name, client); });
 }
@@ -58,7 +62,10 @@ void EntryDetails::display(const EntryStatus& entry)
 {
     if (entry == entry_)
         return;
-    if (std::exchange(entry_, entry).name != entry.name) {
+    const EntryStatus before = std::exchange(entry_, entry);
+    if (before.name != entry.name || before.health.state != entry.health.state)
+        offerSignOut();
+    if (before.name != entry.name) {
         tools_->setEntry(entry.name);
         log_->setEntry(entry.name);
         if (isVisible())
@@ -90,6 +97,7 @@ QLayout* EntryDetails::makeHeader()
     auto* remove = new QPushButton(tr("Remo&ve…"));
     connect(edit, &QPushButton::clicked, this, [this] { emit editRequested(entry_.name); });
     connect(restart_, &QPushButton::clicked, this, [this] { model_.restart(entry_.name); });
+    connect(signOut_, &QPushButton::clicked, this, [this] { model_.signOut(entry_.name); });
     connect(remove, &QPushButton::clicked, this, &EntryDetails::confirmRemoval);
 
     auto* words = new QVBoxLayout;
@@ -99,8 +107,9 @@ QLayout* EntryDetails::makeHeader()
     auto* header = new QHBoxLayout;
     header->setSpacing(6);
     header->addLayout(words, 1);
-    for (QPushButton* button : {edit, restart_, remove})
+    for (QPushButton* button : {signOut_, edit, restart_, remove})
         header->addWidget(button);
+    signOut_->hide();
     return header;
 }
 
@@ -109,6 +118,7 @@ void EntryDetails::makeRemedies()
     const auto offer = [this](const char* verb, const QString& text, auto action) {
         connect(remedies_.emplace_back(verb, error_->addButton(text)).second, &QPushButton::clicked, this, action);
     };
+    offer("login", tr("Sign &in"), [this] { model_.signIn(entry_.name); });
     offer("set", tr("Edit server…"), [this] { emit editRequested(entry_.name); });
     offer("restart", tr("Restart now"), [this] { model_.restart(entry_.name); });
     offer("logs", tr("Show log"), [this] { showLog(); });
@@ -148,6 +158,13 @@ void EntryDetails::showLoss()
                    tr("The config was overwritten without this server. Repair writes it back."), State::Reconnecting);
 }
 
+void EntryDetails::offerSignOut()
+{
+    inBackground(
+        this, [name = entry_.name] { return loadEntry(name).map(auth::hasTokens).value_or(false); },
+        [this](bool isSignedIn) { signOut_->setVisible(isSignedIn); });
+}
+
 void EntryDetails::showActivity()
 {
     const Activity& activity = model_.activity();
@@ -168,7 +185,8 @@ void EntryDetails::confirmRemoval()
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->setTextFormat(Qt::PlainText);
     question->setText(tr("Remove “%1”?").arg(entry_.name));
-    question->setInformativeText(tr("This deletes its settings and its log, and uninstalls it from every client."));
+    question->setInformativeText(
+        tr("This deletes its settings, log and sign-in, and uninstalls it from every client."));
     question->setDefaultButton(QMessageBox::Cancel);
     connect(question->addButton(tr("&Remove"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
             [this, name = entry_.name] { model_.remove(name); });

@@ -36,6 +36,7 @@ private:
     void makeRemedies();
     void showError();
     void showLoss();
+    void offerSignOut();
     void showActivity();
     void showLog();
     void confirmRemoval();
@@ -45,6 +46,7 @@ private:
     QLabel* name_ = headingLabel();
     QLabel* target_ = hintLabel();
     QPushButton* restart_ = new QPushButton(tr("Res&tart"));
+    QPushButton* signOut_ = new QPushButton(tr("Si&gn out"));
     TroubleBox* error_ = new TroubleBox;
     /// Each with the verb of the command that does the same.
     std::vector<std::pair<const char*, QPushButton*>> remedies_;

@@ -1,5 +1,7 @@
 #include "ui/EntryModel.h"
 
+#include "auth/SharedSignIn.h"
+#include "auth/SignIn.h"
 #include "clients/Install.h"
 #include "clients/Installations.h"
 #include "platform/Autostart.h"
@@ -8,6 +10,7 @@
 #include "ui/Background.h"
 #include "ui/Labels.h"
 #include "ui/SwitchList.h"
+#include "ui/Wording.h"
 
 #include <QFile>
 
@@ -140,7 +143,24 @@ void EntryModel::setStartsAtLogin(bool starts)
 
 void EntryModel::remove(const QString& name)
 {
-    saveClients([=] { return removeEverywhere(name); });
+    const auto removeEntry = [name] {
+        const auto entry = loadEntry(name);
+        return std::pair(entry, removeEverywhere(name));
+    };
+    inBackground(this, removeEntry, [this](const std::pair<Result<Entry>, Result<>>& outcome) {
+        const auto& [entry, removed] = outcome;
+        if (removed)
+            order({control::Verb::Reload});
+        else
+            emit failed(removed.error());
+        if (!entry)
+            return;
+        auth::signOutIfUnused(*entry, this, [this](const Result<>& erased) {
+            if (!erased)
+                emit failed(erased.error());
+        });
+    });
+    emit clientsChanged();
 }
 
 void EntryModel::uninstall(const QString& name, const clients::Client& client)
@@ -171,6 +191,41 @@ void EntryModel::retryAll()
         if (canRetry(entry))
             retry(entry.name);
     }
+}
+
+void EntryModel::signIn(const QString& name)
+{
+    withEntry(name, [this](const Entry& entry) {
+        auth::signIn(
+            entry, this, [this](const QUrl& page) { emit succeeded(signInAdvice(page)); },
+            [this, entry](const Result<>& outcome) { concludeSignIn(entry, outcome, tr("Signed in to “%1”.")); });
+    });
+}
+
+void EntryModel::signOut(const QString& name)
+{
+    withEntry(name, [this](const Entry& entry) {
+        auth::signOut(entry, this, [this, entry](const Result<bool>& outcome) {
+            concludeSignIn(entry, outcome.map([](bool /*hadTokens*/) {}), tr("Signed out of “%1”."));
+        });
+    });
+}
+
+void EntryModel::withEntry(const QString& name, const std::function<void(const Entry&)>& use)
+{
+    inBackground(
+        this, [name] { return loadEntry(name); },
+        [this, use](const Result<Entry>& entry) { entry ? use(*entry) : emit failed(entry.error()); });
+}
+
+void EntryModel::concludeSignIn(const Entry& entry, const Result<>& outcome, const QString& advice)
+{
+    if (!outcome) {
+        emit failed(outcome.error());
+        return;
+    }
+    for (const QString& name : auth::entriesSharingSignIn(entry))
+        order({control::Verb::Retry, name}, advice.arg(entry.name));
 }
 
 int EntryModel::rowCount(const QModelIndex& parent) const

@@ -42,6 +42,9 @@ public:
     void restart(const QString& name);
     void retry(const QString& name);
     void retryAll();
+    /// Opens the browser. The page's address comes as advice, in case none opens.
+    void signIn(const QString& name);
+    void signOut(const QString& name);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -63,6 +66,10 @@ signals:
 private:
     QString summaryOf(const EntryStatus& entry) const;
     void follow();
+    /// Reads the entry in the background, and reports a failure to do so.
+    void withEntry(const QString& name, const std::function<void(const Entry&)>& use);
+    /// Has every entry that shares the sign-in follow it.
+    void concludeSignIn(const Entry& entry, const Result<>& outcome, const QString& advice);
     void dropRows(int first, int last);
     /// Runs `change` in the background, and then has the Supervisor follow.
     void save(std::function<Result<>()> change, const QString& advice = {});

@@ -10,6 +10,7 @@ namespace {
 /// With the actions, this many rows fit a small laptop's screen.
 constexpr qsizetype mostDirectRows = 15;
 constexpr qsizetype mostTroubledRows = 8;
+constexpr qsizetype mostSignIns = 3;
 constexpr qsizetype rowsPerPage = 20;
 
 } // namespace
@@ -87,6 +88,7 @@ void TrayMenu::refresh()
         rows_[row]->setChecked(entries[row].enabled);
     }
     arrangeRows();
+    offerSignIns();
     pause_->setChecked(model_.status().paused);
     headline_->setText(model_.headline());
     endOfRows_->setVisible(!entries.empty());
@@ -128,6 +130,25 @@ void TrayMenu::arrangeRows()
         removeAction(action);
     direct_ = direct;
     insertActions(pages_.empty() ? endOfRows_ : pages_.front()->menuAction(), direct_);
+}
+
+void TrayMenu::offerSignIns()
+{
+    QStringList names;
+    for (const EntryStatus& entry : model_.status().entries) {
+        if (entry.health.state == State::NeedsLogin && names.size() < mostSignIns)
+            names += entry.name;
+    }
+    if (std::exchange(awaitingSignIn_, names) == names)
+        return;
+    signIns_.clear();
+    for (const QString& name : std::as_const(names)) {
+        QAction* action =
+            signIns_.emplace_back(std::make_unique<QAction>(escaped(tr("Sign in to %1").arg(name)))).get();
+        action->setMenuRole(QAction::NoRole);
+        connect(action, &QAction::triggered, this, [this, name] { emit signInRequested(name); });
+        insertAction(retry_, action);
+    }
 }
 
 void TrayMenu::findClients()

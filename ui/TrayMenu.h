@@ -22,6 +22,7 @@ signals:
     void importRequested();
     /// A null client leaves the choice to the user.
     void installRequested(const bk::clients::Client* client);
+    void signInRequested(const QString& name);
     void windowRequested();
     void quitRequested();
 
@@ -34,6 +35,7 @@ private:
     QString escaped(QString text);
     void appendRow();
     void arrangeRows();
+    void offerSignIns();
     void findClients();
 
     EntryModel& model_;
@@ -45,6 +47,8 @@ private:
     std::vector<std::unique_ptr<QMenu>> pages_;
     QStringList pagedNames_;
     QAction* endOfRows_ = nullptr;
+    QStringList awaitingSignIn_;
+    std::vector<std::unique_ptr<QAction>> signIns_;
     QAction* retry_ = nullptr;
     QAction* pause_ = nullptr;
     QMenu* install_ = nullptr;

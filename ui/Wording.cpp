@@ -19,4 +19,9 @@ QString callTimeText(std::chrono::microseconds time)
     return QLocale().toString(figure, 'f', isWhole ? 0 : 1) + (time < 1s ? " ms" : " s");
 }
 
+QString signInAdvice(const QUrl& page)
+{
+    return QObject::tr("Sign in with your browser. If none opens, visit %1").arg(page.toString(QUrl::FullyEncoded));
+}
+
 } // namespace bk::ui

@@ -1,11 +1,11 @@
 // `add` and `set`: save an entry and its flags.
 #include "adapter/Adapter.h"
 #include "app/commands/Commands.h"
+#include "app/commands/Login.h"
 #include "app/commands/Orders.h"
+#include "platform/Program.h"
 #include "settings/Headers.h"
 #include "settings/Settings.h"
-#include "app/commands/Login.h"
-#include "platform/Program.h"
 
 namespace bk::cli {
 namespace {

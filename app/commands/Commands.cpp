@@ -5,13 +5,14 @@ namespace bk::cli {
 std::vector<Command> allCommands()
 {
     return {
-        bridgeCommand(),    wrapCommand(),      adaptCommand(),       connectCommand(),  superviseCommand(),
-        workerCommand(),    trialCommand(),     addCommand(),         setCommand(),      removeCommand(),
-        enableCommand(),    disableCommand(),   restartCommand(),     retryCommand(), loginCommand(), logoutCommand(),    installCommand(),
-        uninstallCommand(), configCommand(),    importCommand(),      ejectCommand(),    repairCommand(),
-        statusCommand(),    logsCommand(),      toolsCommand(),       callCommand(),     quitCommand(),
-        manifestCommand(),  demoCommand(),      doctorCommand(),      activityCommand(), pauseCommand(),
-        resumeCommand(),    autostartCommand(), completionsCommand(), completeCommand(),
+        bridgeCommand(),   wrapCommand(),    adaptCommand(),     connectCommand(),   superviseCommand(),
+        workerCommand(),   trialCommand(),   addCommand(),       setCommand(),       removeCommand(),
+        enableCommand(),   disableCommand(), restartCommand(),   retryCommand(),     loginCommand(),
+        logoutCommand(),   installCommand(), uninstallCommand(), configCommand(),    importCommand(),
+        ejectCommand(),    repairCommand(),  statusCommand(),    logsCommand(),      toolsCommand(),
+        callCommand(),     quitCommand(),    manifestCommand(),  demoCommand(),      doctorCommand(),
+        activityCommand(), pauseCommand(),   resumeCommand(),    autostartCommand(), completionsCommand(),
+        completeCommand(),
     };
 }
 

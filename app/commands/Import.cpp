@@ -3,11 +3,11 @@
 
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
+#include "app/commands/Login.h"
 #include "app/commands/Orders.h"
 #include "app/commands/Restoring.h"
 #include "platform/Answer.h"
 #include "platform/Paths.h"
-#include "app/commands/Login.h"
 #include "settings/Settings.h"
 
 namespace bk::cli {
@@ -104,7 +104,8 @@ Exit runEject(const Arguments& arguments)
     // The workers go first, since one could be about to save a refreshed token.
     const Exit quit = quitCommand().run(arguments);
     const auto forgotten = forgetAllTokens();
-    return forgotten ? quit : refuse("tokens are still stored, until `bridgekeeper eject` succeeds: " + forgotten.error());
+    return forgotten ? quit
+                     : refuse("tokens are still stored, until `bridgekeeper eject` succeeds: " + forgotten.error());
 }
 
 } // namespace

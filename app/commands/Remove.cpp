@@ -1,11 +1,11 @@
 // `remove`: deletes an entry, its log and tokens, and its place in every client. An imported server goes back.
 #include "app/commands/Commands.h"
+#include "app/commands/Login.h"
 #include "app/commands/Orders.h"
 #include "app/commands/Restoring.h"
 #include "clients/Install.h"
 #include "platform/Paths.h"
 #include "settings/Settings.h"
-#include "app/commands/Login.h"
 
 #include <QFile>
 

@@ -1,8 +1,8 @@
 #include "adoption/McpRemote.h"
 
 #include "adoption/Assign.h"
-#include "settings/Variables.h"
 #include "protocol/Json.h"
+#include "settings/Variables.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -93,8 +93,8 @@ private:
     {
         timeout_.stop();
         if (hasTimedOut_) {
-            finish({.outcome = Outcome::Locked,
-                    .error = "the system keychain did not answer; unlock it and try again"});
+            finish(
+                {.outcome = Outcome::Locked, .error = "the system keychain did not answer; unlock it and try again"});
             return;
         }
         if (process_.error() == QProcess::FailedToStart || process_.exitStatus() == QProcess::CrashExit) {

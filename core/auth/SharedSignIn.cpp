@@ -1,9 +1,9 @@
 #include "auth/SharedSignIn.h"
 
-#include "auth/SignIn.h"
-#include "settings/Settings.h"
 #include "auth/Resource.h"
+#include "auth/SignIn.h"
 #include "auth/TokenStore.h"
+#include "settings/Settings.h"
 
 #include <QFile>
 #include <QTimer>
@@ -32,7 +32,8 @@ void signOutIfUnused(const Entry& removed, QObject* context, std::function<void(
         return;
     }
     signOut(removed, context, [name = removed.name, done = std::move(done)](const Result<bool>& erased) {
-        done(erased ? Result<>() : fail(QString("the tokens of \"%1\" are still stored: %2").arg(name, erased.error())));
+        done(erased ? Result<>()
+                    : fail(QString("the tokens of \"%1\" are still stored: %2").arg(name, erased.error())));
     });
 }
 

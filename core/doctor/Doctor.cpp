@@ -1,11 +1,11 @@
 #include "doctor/Doctor.h"
 
+#include "auth/TokenStore.h"
 #include "doctor/Remedy.h"
 #include "platform/LoginShell.h"
 #include "platform/Paths.h"
 #include "protocol/Revision.h"
 #include "settings/Variables.h"
-#include "auth/TokenStore.h"
 
 namespace bk {
 namespace {

@@ -73,13 +73,15 @@ void DefinitionTest::readsEachClientsShapes_data()
     addCase("http_headers", "codex", R"({"url":"https://h.test/mcp","http_headers":{"X":"1"}})", remote);
     addCase("sse", "windsurf", R"({"url":"https://h.test","transport":"sse"})", "https://h.test (transport sse)");
     addCase("plain HTTP", "cursor", R"({"url":"http://h.test"})", "http://h.test (allow-http)");
-    addCase("OAuth client", "claude-code", R"({"type":"http","url":"https://h.test","oauth":{"clientId":"c","callbackPort":8123}})",
+    addCase("OAuth client", "claude-code",
+            R"({"type":"http","url":"https://h.test","oauth":{"clientId":"c","callbackPort":8123}})",
             "https://h.test (client-id c, callback-port 8123)");
     addCase("scopes", "cursor", R"({"url":"https://h.test","auth":{"CLIENT_ID":"c","scopes":["a","b"]}})",
             "https://h.test (client-id c, scope a b)");
-    addCase("mcp-remote's scope and port", "claude-desktop",
-            R"({"command":"mcp-remote","args":["https://h.test","8123","--static-oauth-client-metadata","{\"scope\":\"a\"}"]})",
-            "https://h.test (scope a, callback-port 8123)");
+    addCase(
+        "mcp-remote's scope and port", "claude-desktop",
+        R"({"command":"mcp-remote","args":["https://h.test","8123","--static-oauth-client-metadata","{\"scope\":\"a\"}"]})",
+        "https://h.test (scope a, callback-port 8123)");
     addCase("behind cmd", "claude-desktop",
             R"({"command":"cmd","args":["/c","npx","mcp-remote@0.1.2","--header","X:1","https://h.test/mcp"]})",
             remote);

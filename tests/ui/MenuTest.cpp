@@ -24,6 +24,7 @@ private slots:
     void switchesAnEntryByAClick();
     void keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged();
     void offersRetryOnlyForEntriesThatWait();
+    void offersSignInOnlyForEntriesThatNeedIt();
     void foldsAHundredEntriesAndKeepsTroubleInSight();
     void returnsFromAClickBeforeItIsSaved();
     void switchesStartAtLogin();
@@ -122,6 +123,20 @@ void MenuTest::offersRetryOnlyForEntriesThatWait()
     f.report({outage("docs", 12s), entryIn(State::Connected, "mail"), entryIn(State::Failed, "wiki")});
     actionIn(menu, "Retry now")->trigger();
     QTRY_COMPARE(f.orders, QStringList({"retry docs", "retry wiki"}));
+}
+
+void MenuTest::offersSignInOnlyForEntriesThatNeedIt()
+{
+    UiFixture f;
+    const ui::TrayMenu menu(f.model);
+    QStringList asked;
+    connect(&menu, &ui::TrayMenu::signInRequested, [&asked](const QString& name) { asked += name; });
+    f.report({entryIn(State::Connected, "mail"), entryIn(State::NeedsLogin, "docs")});
+    QVERIFY(actionIn(menu, "Sign in to mail") == nullptr);
+    actionIn(menu, "Sign in to docs")->trigger();
+    QCOMPARE(asked, QStringList{"docs"});
+    f.report({entryIn(State::Connected, "docs")});
+    QVERIFY(actionIn(menu, "Sign in") == nullptr);
 }
 
 void MenuTest::foldsAHundredEntriesAndKeepsTroubleInSight()
