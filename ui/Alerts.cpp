@@ -7,6 +7,8 @@ namespace bk::ui {
 namespace {
 
 constexpr qsizetype longestBody = 200;
+/// A server that restarts under a call is back before anyone could act on a notification.
+constexpr Duration waitingCallGrace = 3s;
 
 /// Some notification servers read markup and others would show an escape, so look-alikes stand in.
 QString withoutMarkup(const QString& text)
@@ -16,8 +18,10 @@ QString withoutMarkup(const QString& text)
 
 } // namespace
 
-std::optional<Alert> Alerts::take(const Status& status)
+std::optional<Alert> Alerts::take(const Status& status, Instant now)
 {
+    const std::map<QString, Instant> running = std::exchange(graceEnds_, {});
+    nextLook_.reset();
     // While one Supervisor replaces another, nothing is known to have recovered.
     if (status.supervisorPid == 0)
         return {};
@@ -27,6 +31,14 @@ std::optional<Alert> Alerts::take(const Status& status)
     QStringList titles;
     for (const EntryStatus& entry : status.entries) {
         for (const Trouble& trouble : troublesOf(entry)) {
+            if (trouble.cause == Cause::CallWaiting) {
+                const Instant end = running.contains(entry.name) ? running.at(entry.name) : now + waitingCallGrace;
+                graceEnds_[entry.name] = end;
+                if (now < end) {
+                    nextLook_ = std::min(end, nextLook_.value_or(end));
+                    continue;
+                }
+            }
             if (told_.insert(trouble).second) {
                 alert = alertFor(trouble, entry);
                 titles += alert->title;

@@ -6,6 +6,7 @@
 
 #include <QCoreApplication>
 
+#include <map>
 #include <set>
 
 namespace bk::ui {
@@ -22,7 +23,9 @@ class Alerts {
     Q_DECLARE_TR_FUNCTIONS(Alerts)
 public:
     /// Give it every status. Troubles that arrive together make one alert.
-    std::optional<Alert> take(const Status& status);
+    std::optional<Alert> take(const Status& status, Instant now);
+    /// When to give it the status again, changed or not, because a waiting call's grace ends.
+    std::optional<Instant> nextLook() const { return nextLook_; }
 
 private:
     enum class Cause { NeedsLogin, Failed, CallWaiting, Lost };
@@ -43,6 +46,9 @@ private:
     static Alert alertFor(const Trouble& trouble, const EntryStatus& entry);
 
     std::set<Trouble> told_;
+    /// For each entry that is down with a call waiting.
+    std::map<QString, Instant> graceEnds_;
+    std::optional<Instant> nextLook_;
 };
 
 } // namespace bk::ui

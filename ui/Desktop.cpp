@@ -104,10 +104,12 @@ void Desktop::refreshIcon()
 
 void Desktop::notify()
 {
-    if (const std::optional<Alert> alert = alerts_.take(model_.status())) {
+    if (const std::optional<Alert> alert = alerts_.take(model_.status(), model_.now())) {
         alertedEntry_ = alert->entry;
         icon_.showMessage(alert->title, alert->body, QSystemTrayIcon::Warning);
     }
+    if (const std::optional<Instant> next = alerts_.nextLook())
+        alertTimer_.startIn(*next - model_.now());
 }
 
 void Desktop::openAddDialog()

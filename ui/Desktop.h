@@ -1,6 +1,7 @@
 // All that the user sees, wired together: the tray icon, its menu, the window and the dialogs.
 #pragma once
 
+#include "platform/Timer.h"
 #include "ui/Alerts.h"
 #include "ui/TrayMenu.h"
 #include "ui/Window.h"
@@ -45,6 +46,7 @@ private:
     QSystemTrayIcon icon_;
     std::optional<State> iconState_;
     Alerts alerts_;
+    Timer alertTimer_{[this] { notify(); }};
     QString alertedEntry_;
     QPointer<QDialog> addDialog_;
     std::map<QString, QPointer<QDialog>> editDialogs_;

@@ -185,8 +185,8 @@ void EntryDetails::confirmRemoval()
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->setTextFormat(Qt::PlainText);
     question->setText(tr("Remove “%1”?").arg(entry_.name));
-    question->setInformativeText(
-        tr("This deletes its settings, log and sign-in, and uninstalls it from every client."));
+    question->setInformativeText(tr("This deletes its settings, log and sign-in, and uninstalls it from every client. "
+                                    "A server that was imported goes back to its client."));
     question->setDefaultButton(QMessageBox::Cancel);
     connect(question->addButton(tr("&Remove"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
             [this, name = entry_.name] { model_.remove(name); });

@@ -1,34 +1,27 @@
 #include "ui/EntryModel.h"
 
+#include "adoption/Remove.h"
 #include "auth/SharedSignIn.h"
 #include "auth/SignIn.h"
 #include "clients/Install.h"
 #include "clients/Installations.h"
 #include "platform/Autostart.h"
-#include "platform/Paths.h"
 #include "settings/Settings.h"
 #include "ui/Background.h"
 #include "ui/Labels.h"
 #include "ui/SwitchList.h"
 #include "ui/Wording.h"
 
-#include <QFile>
-
 #include <map>
 
 namespace bk::ui {
 namespace {
 
-Result<> removeEverywhere(const QString& name)
+Result<> outcomeOf(const adoption::Removed& removed)
 {
-    const auto saved = updateSettings([&name](Settings& settings) {
-        return settings.require(name).map([&settings](const Entry& entry) { std::erase(settings.entries, entry); });
-    });
-    if (!saved)
-        return saved;
-    QFile::remove(paths::logFile(name));
-    QFile::remove(paths::logFile(name) + ".1");
-    const QStringList errors = clients::uninstallEverywhere(name).errors;
+    if (!removed.uninstalled)
+        return fail((QStringList(removed.uninstalled.error()) + removed.restoration.errors).join('\n'));
+    const QStringList& errors = removed.uninstalled->errors;
     return errors.isEmpty() ? Result<>() : fail("a client may still list the entry: " + errors.join('\n'));
 }
 
@@ -143,23 +136,20 @@ void EntryModel::setStartsAtLogin(bool starts)
 
 void EntryModel::remove(const QString& name)
 {
-    const auto removeEntry = [name] {
-        const auto entry = loadEntry(name);
-        return std::pair(entry, removeEverywhere(name));
-    };
-    inBackground(this, removeEntry, [this](const std::pair<Result<Entry>, Result<>>& outcome) {
-        const auto& [entry, removed] = outcome;
-        if (removed)
-            order({control::Verb::Reload});
-        else
-            emit failed(removed.error());
-        if (!entry)
-            return;
-        auth::signOutIfUnused(*entry, this, [this](const Result<>& erased) {
-            if (!erased)
-                emit failed(erased.error());
+    inBackground(
+        this, [name] { return adoption::removeEntry(name); },
+        [this](const adoption::Removed& removed) {
+            if (const Result<> outcome = outcomeOf(removed))
+                order({control::Verb::Reload});
+            else
+                emit failed(outcome.error());
+            if (!removed.entry)
+                return;
+            auth::signOutIfUnused(*removed.entry, this, [this](const Result<>& erased) {
+                if (!erased)
+                    emit failed(erased.error());
+            });
         });
-    });
     emit clientsChanged();
 }
 

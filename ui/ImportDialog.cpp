@@ -3,6 +3,7 @@
 #include "platform/Autostart.h"
 #include "ui/Background.h"
 #include "ui/Reload.h"
+#include "ui/RunSwitches.h"
 #include "ui/StateIcon.h"
 #include "ui/TypedTarget.h"
 
@@ -168,6 +169,8 @@ void ImportDialog::listPlans()
         }
         for (const adoption::Row& server : plan->rows) {
             list_->add(rows_.emplace_back(rowFor(server)));
+            if (stage_ == Stage::Searching && server.action != ImportAction::Skip && server.entry.kind() == Kind::Local)
+                rows_.back()->addDetail(new RunSwitches(server.entry.options));
             connect(rows_.back(), &ServerRow::choiceChanged, this, &ImportDialog::refreshButton);
         }
     }
@@ -183,8 +186,12 @@ std::vector<adoption::Plan> ImportDialog::chosenPlans() const
             continue;
         adoption::Plan part{client};
         for (const adoption::Row& server : plan->rows) {
-            if ((*row++)->isChosen())
-                part.rows.push_back(server);
+            const ServerRow* shown = *row++;
+            if (!shown->isChosen())
+                continue;
+            part.rows.push_back(server);
+            if (const auto* switches = shown->findChild<RunSwitches*>())
+                switches->applyTo(part.rows.back().entry.options);
         }
         if (!part.rows.empty())
             chosen.push_back(std::move(part));

@@ -29,12 +29,16 @@ OverviewPage::OverviewPage()
 {
     auto* figures = new QGridLayout;
     figures->setVerticalSpacing(0);
-    for (const Figure& figure : figureTable) {
-        const int column = static_cast<int>(values_.size());
-        figures->addWidget(values_.emplace_back(headingLabel()), 0, column);
-        figures->addWidget(hintLabel(tr(figure.caption)), 1, column);
-        figures->setColumnStretch(column, 1);
-    }
+    int column = 0;
+    const auto addFigure = [&](QLabel* value, const QString& caption) {
+        figures->addWidget(value, 0, column);
+        figures->addWidget(hintLabel(caption), 1, column);
+        figures->setColumnStretch(column++, 1);
+    };
+    for (const Figure& figure : figureTable)
+        addFigure(values_.emplace_back(headingLabel()), tr(figure.caption));
+    memory_->setFont(values_.front()->font());
+    addFigure(memory_, tr("Memory"));
     callSummary_->setAlignment(Qt::AlignRight);
     auto* plotTitle = new QHBoxLayout;
     plotTitle->addWidget(strongLabel(tr("Call times")), 1);
@@ -54,6 +58,7 @@ void OverviewPage::display(const EntryStatus& entry)
 {
     for (size_t figure = 0; figure < figureTable.size(); ++figure)
         values_[figure]->setText(figureTable.at(figure).value(entry));
+    memory_->follow(entry.processes);
 }
 
 void OverviewPage::display(const Activity& activity)

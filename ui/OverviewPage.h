@@ -3,6 +3,7 @@
 
 #include "ui/CallPlot.h"
 #include "ui/Labels.h"
+#include "ui/MemoryLabel.h"
 #include "ui/Timeline.h"
 
 namespace bk::ui {
@@ -18,6 +19,7 @@ public:
 private:
     /// One for each row of the table of figures.
     std::vector<QLabel*> values_;
+    MemoryLabel* memory_ = new MemoryLabel;
     Timeline* timeline_ = new Timeline;
     QLabel* callSummary_ = hintLabel();
     CallPlot* plot_ = new CallPlot;

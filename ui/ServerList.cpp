@@ -9,6 +9,16 @@
 
 namespace bk::ui {
 
+QCheckBox* listCheckBox()
+{
+    auto* box = new QCheckBox;
+    // In a dark theme an empty box has the list's own colour.
+    QPalette colours;
+    colours.setColor(QPalette::Base, box->palette().base().color().lighter(230));
+    box->setPalette(colours);
+    return box;
+}
+
 ServerRow::ServerRow(const QString& name, const QString& summary)
     : summary_(hintLabel(log::excerpt(summary))), note_(plainLabel())
 {
@@ -16,30 +26,31 @@ ServerRow::ServerRow(const QString& name, const QString& summary)
     choice_->setText(log::excerpt(name, longestName).replace('&', "&&"));
     choice_->setAccessibleName(name);
     choice_->setChecked(true);
-    // In a dark theme an empty box has the list's own colour.
-    QPalette colours;
-    colours.setColor(QPalette::Base, palette().base().color().lighter(230));
-    choice_->setPalette(colours);
 
     auto* note = new QHBoxLayout;
     note->setSpacing(5);
     note->addWidget(badge_, 0, Qt::AlignTop);
     note->addWidget(note_, 1);
-    auto* details = new QVBoxLayout;
     const int indent =
         style()->pixelMetric(QStyle::PM_IndicatorWidth) + style()->pixelMetric(QStyle::PM_CheckBoxLabelSpacing);
-    details->setContentsMargins(indent, 0, 0, 0);
-    details->setSpacing(3);
-    details->addWidget(summary_);
-    details->addLayout(note);
+    details_->setContentsMargins(indent, 0, 0, 0);
+    details_->setSpacing(3);
+    details_->addWidget(summary_);
+    details_->addLayout(note);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(choice_, 0, Qt::AlignLeft);
-    layout->addLayout(details);
+    layout->addLayout(details_);
 
     connect(choice_, &QCheckBox::toggled, this, &ServerRow::choiceChanged);
     setNote({}, State::Idle);
+}
+
+void ServerRow::addDetail(QWidget* detail)
+{
+    details_->addWidget(detail);
+    connect(choice_, &QCheckBox::toggled, detail, &QWidget::setEnabled);
 }
 
 void ServerRow::exclude()

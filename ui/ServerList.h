@@ -10,6 +10,9 @@
 
 namespace bk::ui {
 
+/// A box that stays visible on the list's background.
+QCheckBox* listCheckBox();
+
 class ServerRow : public QWidget {
     Q_OBJECT
 public:
@@ -23,12 +26,15 @@ public:
     void freeze();
     /// A line under the summary, with the state's badge. Empty text hides it.
     void setNote(const QString& note, State tone);
+    /// Goes under the summary, and is enabled while the server is chosen.
+    void addDetail(QWidget* detail);
 
 signals:
     void choiceChanged();
 
 private:
-    QCheckBox* choice_ = new QCheckBox;
+    QCheckBox* choice_ = listCheckBox();
+    QVBoxLayout* details_ = new QVBoxLayout;
     QLabel* summary_;
     QLabel* badge_ = new QLabel;
     QLabel* note_;

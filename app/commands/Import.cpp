@@ -37,9 +37,9 @@ bool userAgrees(const QString& question)
     return answer == "y" || answer == "yes";
 }
 
-Exit importServers(const clients::Client& client, bool agreed)
+Exit importServers(const clients::Client& client, adoption::LocalChoices choices, bool agreed)
 {
-    const auto plan = adoption::planImport(client);
+    const auto plan = adoption::planImport(client, choices);
     if (!plan)
         return refuse(plan.error());
     if (!plan->rows.empty())
@@ -90,7 +90,8 @@ Exit runImport(const Arguments& arguments)
     const auto client = clients::findClient(id);
     if (!client)
         return refuse(QString("--client '%1': %2").arg(id, client.error()), Exit::Usage);
-    return arguments.has("--undo") ? undoServers(**client) : importServers(**client, arguments.has("--yes"));
+    const adoption::LocalChoices choices{.lazy = arguments.has("--lazy"), .shared = arguments.has("--shared")};
+    return arguments.has("--undo") ? undoServers(**client) : importServers(**client, choices, arguments.has("--yes"));
 }
 
 Exit runEject(const Arguments& arguments)
@@ -116,6 +117,8 @@ Command importCommand()
             "Bring a client's servers under Bridgekeeper",
             {{"--client", "The client's id, such as claude-desktop"},
              {"--yes", "Import without asking", Parameter::Takes::Nothing},
+             {"--lazy", "Start each local server at its first real call", Parameter::Takes::Nothing},
+             {"--shared", "Run one process of each local server for all clients", Parameter::Takes::Nothing},
              {"--undo", "Give the imported servers back as they were", Parameter::Takes::Nothing}},
             runImport};
 }

@@ -25,6 +25,7 @@ QString statusTable(const Status& status)
                         {QString::number(entry.clients)},
                         {entry.pid ? QString::number(*entry.pid) : "-"},
                         {QString::number(entry.restarts)},
+                        {memoryText(entry.memoryBytes)},
                         {log::excerpt(entry.target), Colour::Dim}});
         if (entry.health.state > State::Connected && !entry.health.lastError.isEmpty())
             problems += QString("%1: %2\n  %3").arg(entry.name, log::excerpt(entry.health.lastError), remedyFor(entry));
@@ -38,7 +39,7 @@ QString statusTable(const Status& status)
         problems += status.settingsError;
     const QString text = status.entries.empty()
                              ? "There are no entries; create one with `bridgekeeper add`."
-                             : table({"NAME", "STATE", "CLIENTS", "PID", "RESTARTS", "SERVER"}, rows);
+                             : table({"NAME", "STATE", "CLIENTS", "PID", "RESTARTS", "MEMORY", "SERVER"}, rows);
     return problems.isEmpty() ? text : text + "\n\n" + problems.join('\n');
 }
 
@@ -55,7 +56,8 @@ Exit runStatus(const Arguments& arguments)
     const bool redraws = watch && !arguments.has("--json") && program::printsToTerminal();
     QTimer countdown;
     const auto show = [&] {
-        const Status& status = observer.status();
+        Status status = observer.status();
+        status.measureMemory();
         if (arguments.has("--json"))
             print(QJsonDocument(status.toJson()).toJson(QJsonDocument::Compact));
         else if (redraws)

@@ -68,7 +68,7 @@ void place(Row& row, const Client& client, Settings& settings)
         skip(row, placed.error());
 }
 
-Row rowFor(const clients::Server& server, const Client& client, Settings& settings)
+Row rowFor(const clients::Server& server, const Client& client, LocalChoices choices, Settings& settings)
 {
     Row row{.name = server.name, .definition = server.definition};
     const auto entry = entryFrom(server.name, server.definition, &client);
@@ -78,6 +78,10 @@ Row rowFor(const clients::Server& server, const Client& client, Settings& settin
         skip(row, "it already runs Bridgekeeper, with flags of its own");
     } else {
         row.entry = *entry;
+        if (entry->kind() == Kind::Local) {
+            row.entry.options.lazy = choices.lazy;
+            row.entry.options.shared = choices.shared;
+        }
         place(row, client, settings);
     }
     return row;
@@ -141,7 +145,7 @@ bool Plan::changesAnything() const
     return std::ranges::any_of(rows, isImported);
 }
 
-Result<Plan> planImport(const Client& client)
+Result<Plan> planImport(const Client& client, LocalChoices choices)
 {
     auto settings = loadSettings();
     const auto config = settings.and_then([&client](const Settings&) { return clients::loadConfig(client); });
@@ -153,7 +157,7 @@ Result<Plan> planImport(const Client& client)
     Plan plan{&client};
     for (const clients::Server& server : servers) {
         if (!clients::Launch::read(server.definition))
-            plan.rows.push_back(rowFor(server, client, *settings));
+            plan.rows.push_back(rowFor(server, client, choices, *settings));
     }
     return plan;
 }

@@ -39,7 +39,13 @@ struct Plan {
     bool changesAnything() const;
 };
 
-Result<Plan> planImport(const clients::Client& client);
+/// How the local servers of a plan will run.
+struct LocalChoices {
+    bool lazy = false;
+    bool shared = false;
+};
+
+Result<Plan> planImport(const clients::Client& client, LocalChoices choices = {});
 
 /// Returns the plan as it was carried out. Names and merges are decided again, so plans for several clients may be
 /// made first and applied one after another. A server that has changed since the plan was made is skipped.

@@ -34,6 +34,8 @@ std::vector<Record> recordsWhere(const Records& records, const RecordFilter& fil
 bool isStillAsImported(Entry entry, const Record& record, const Client& client)
 {
     entry.enabled = true;
+    entry.options.lazy = entry.options.shared = false;
+    entry.options.idleStop.reset();
     for (const Option& option : optionTable()) {
         if (!option.variable().isEmpty())
             option.reset(entry.options);

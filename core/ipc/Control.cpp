@@ -25,7 +25,8 @@ struct Encoder {
     {
         return {{"hello", roleNames.at(static_cast<size_t>(hello.role))},
                 {"version", protocolVersion},
-                {"entry", hello.entry}};
+                {"entry", hello.entry},
+                {"pid", hello.pid}};
     }
     QJsonObject operator()(const Order& order) const
     {
@@ -47,7 +48,7 @@ struct Encoder {
 std::optional<Packet> decode(const QJsonObject& json)
 {
     if (const auto role = named<Role>(roleNames, json["hello"]); role && json["version"].toInt() >= 1)
-        return Hello{*role, json["entry"].toString()};
+        return Hello{*role, json["entry"].toString(), json["pid"].toInteger()};
     if (const auto verb = named<Verb>(verbNames, json["order"]))
         return Order{*verb, json["entry"].toString()};
     if (json["done"].isString())

@@ -6,6 +6,8 @@
 #include "protocol/LineStream.h"
 #include "settings/Entry.h"
 
+#include <QCoreApplication>
+
 #include <variant>
 
 namespace bk::control {
@@ -18,6 +20,7 @@ enum class Role { Observer, Worker, Client, Supervisor };
 struct Hello {
     Role role = Role::Observer;
     QString entry;
+    qint64 pid = QCoreApplication::applicationPid();
 };
 
 enum class Verb {

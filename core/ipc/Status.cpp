@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QJsonArray>
+#include <QLocale>
 
 #include <array>
 
@@ -16,6 +17,22 @@ QJsonValue textOrNull(const QString& text)
     return text.isEmpty() ? QJsonValue() : text;
 }
 
+QJsonArray pidsToJson(const QList<qint64>& pids)
+{
+    QJsonArray json;
+    for (const qint64 pid : pids)
+        json.append(pid);
+    return json;
+}
+
+QList<qint64> pidsFromJson(const QJsonValue& json)
+{
+    QList<qint64> pids;
+    for (const auto& pid : json.toArray())
+        pids += pid.toInteger();
+    return pids;
+}
+
 } // namespace
 
 QString nameOf(State state)
@@ -27,6 +44,11 @@ State stateNamed(const QString& name)
 {
     const auto* found = std::ranges::find(stateNames, name);
     return found == stateNames.end() ? State::Failed : static_cast<State>(found - stateNames.begin());
+}
+
+QString memoryText(qint64 bytes)
+{
+    return bytes == 0 ? "-" : QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 void Health::add(const Health& other)
@@ -100,6 +122,15 @@ State Status::worstState() const
     return worst;
 }
 
+void Status::measureMemory()
+{
+    std::vector<ProcessSet> sets(entries.size());
+    std::ranges::transform(entries, sets.begin(), &EntryStatus::processes);
+    const std::vector<qint64> footprints = footprintsOf(sets);
+    for (size_t at = 0; at < entries.size(); ++at)
+        entries[at].memoryBytes = footprints[at];
+}
+
 QJsonObject Status::toJson() const
 {
     QJsonArray list;
@@ -110,6 +141,9 @@ QJsonObject Status::toJson() const
         json.insert("enabled", entry.enabled);
         json.insert("clients", entry.clients);
         json.insert("lostFrom", QJsonArray::fromStringList(entry.lostFrom));
+        json.insert("processes", pidsToJson(entry.processes.pids));
+        json.insert("processGroups", pidsToJson(entry.processes.groups));
+        json.insert("memoryBytes", entry.memoryBytes);
         list.append(json);
     }
     const QJsonObject supervisor{
@@ -126,7 +160,9 @@ Status Status::fromJson(const QJsonObject& json)
         const QJsonObject entry = item.toObject();
         status.entries.push_back({Report::fromJson(entry), entry["name"].toString(), entry["target"].toString(),
                                   entry["enabled"].toBool(), entry["clients"].toInt(),
-                                  entry["lostFrom"].toVariant().toStringList()});
+                                  entry["lostFrom"].toVariant().toStringList(),
+                                  ProcessSet{pidsFromJson(entry["processes"]), pidsFromJson(entry["processGroups"])},
+                                  entry["memoryBytes"].toInteger()});
     }
     return status;
 }

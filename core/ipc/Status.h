@@ -1,6 +1,7 @@
 // What is so: the state of a session, of an entry and of the Supervisor, as the CLI prints and the tray shows it.
 #pragma once
 
+#include "platform/Footprint.h"
 #include "platform/Time.h"
 
 #include <QJsonObject>
@@ -17,6 +18,9 @@ enum class State { Off, Idle, Connected, Starting, Overloaded, Reconnecting, Nee
 QString nameOf(State state);
 /// A state that a later release added counts as one that needs attention.
 State stateNamed(const QString& name);
+
+/// As in "41.5 MB", or "-" when nothing runs.
+QString memoryText(qint64 bytes);
 
 /// The condition of one session, or the sum of several.
 struct Health {
@@ -59,6 +63,10 @@ struct EntryStatus : Report {
     int clients = 0;
     /// The ids of the clients whose config had this entry and has lost it.
     QStringList lostFrom;
+    /// Its worker, each `connect`, and the process groups of its local servers.
+    ProcessSet processes;
+    /// The Supervisor leaves this to whoever shows it: see Status::measureMemory().
+    qint64 memoryBytes = 0;
 
     /// As in "reconnecting, retry in 12 s (attempt 3), 4 buffered".
     QString summary(Instant now) const;
@@ -75,6 +83,7 @@ struct Status {
     std::vector<EntryStatus> entries;
 
     State worstState() const;
+    void measureMemory();
 
     QJsonObject toJson() const;
     static Status fromJson(const QJsonObject& json);

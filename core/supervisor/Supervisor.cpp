@@ -277,8 +277,11 @@ Status Supervisor::status() const
         for (auto [item, end] = peersByEntry.equal_range(entry.name); item != end; ++item) {
             const Peer& peer = *item->second;
             sum.clients += peer.is(Role::Client) ? 1 : 0;
+            sum.processes.pids += peer.hello->pid;
             if (!peer.report)
                 continue;
+            if (peer.report->pid)
+                sum.processes.groups += *peer.report->pid;
             if (peer.is(Role::Client))
                 clients.add(peer.report->health);
             else if (worker != nullptr && !worker->isStopping())

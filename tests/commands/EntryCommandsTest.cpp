@@ -171,9 +171,9 @@ void EntryCommandsTest::statusPrintsATableOrJson()
         {{.health = {.state = State::Off}}, "long name", "there"}};
     const Outcome table = world_->run({"status"});
     QCOMPARE(table.code, 0);
-    QCOMPARE(table.out, "NAME       STATE                     CLIENTS  PID  RESTARTS  SERVER\n"
-                        "docs       reconnecting, 4 buffered  0        77   0         here\n"
-                        "long name  off                       0        -    0         there\n"
+    QCOMPARE(table.out, "NAME       STATE                     CLIENTS  PID  RESTARTS  MEMORY  SERVER\n"
+                        "docs       reconnecting, 4 buffered  0        77   0         -       here\n"
+                        "long name  off                       0        -    0         -       there\n"
                         "\n"
                         "docs: refused\n");
     QVERIFY(world_->status() == supervisor.status);

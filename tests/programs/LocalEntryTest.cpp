@@ -8,6 +8,7 @@ class LocalEntryTest : public QObject {
     Q_OBJECT
 private slots:
     void statusShowsTheServersPidRestartsAndClients();
+    void statusCountsTheMemoryOfTheServersWholeGroup();
     void disableRestartAndSetReachTheServer();
     void theServerOutlivesTheSupervisor();
     void secretsAreMaskedInLogsAndErrors();
@@ -62,6 +63,20 @@ void LocalEntryTest::statusShowsTheServersPidRestartsAndClients()
     QVERIFY(other.handshake());
     QVERIFY(serverPid(other) != second);
     QVERIFY(eventually([&] { return f.world.entry("notes").clients == 2; }));
+}
+
+void LocalEntryTest::statusCountsTheMemoryOfTheServersWholeGroup()
+{
+    World world;
+    // dd holds its one block while it waits to write it.
+    const QStringList server = serverAfter("(dd if=/dev/zero bs=50M count=1 | sleep 60) >/dev/null & true");
+    QCOMPARE(world.run(QStringList{"add", "notes"} + server).code, 0);
+    QVERIFY(world.client({"connect", "notes"}).handshake());
+    QVERIFY(eventually([&] { return world.entry("notes").memoryBytes > 50'000'000; }));
+    QCOMPARE(world.entry("notes").processes.pids.size(), 1);
+    QCOMPARE(world.run({"disable", "notes"}).code, 0);
+    QVERIFY(eventually([&] { return world.entry("notes").memoryBytes < 50'000'000; }));
+    QVERIFY(world.entry("notes").memoryBytes > 0);
 }
 
 void LocalEntryTest::disableRestartAndSetReachTheServer()

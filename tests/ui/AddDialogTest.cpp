@@ -26,6 +26,7 @@ private slots:
     void showsAnErrorInPlace_data();
     void showsAnErrorInPlace();
     void editingKeepsAllThatWasNotChanged();
+    void editsHowALocalServerRuns();
     void masksSecretsUntilTheyAreRevealed();
 };
 
@@ -278,6 +279,23 @@ void AddDialogTest::editingKeepsAllThatWasNotChanged()
     expected.options.environment += "MODE=fast";
     QCOMPARE(loadEntry("docs")->toJson(), expected.toJson());
     QVERIFY(!expected.unknownFields.isEmpty() && !expected.unknownOptions.isEmpty());
+}
+
+void AddDialogTest::editsHowALocalServerRuns()
+{
+    DialogFixture f;
+    f.save({{"name", "notes"},
+            {"enabled", false},
+            {"command", QJsonArray{"/no/such-server"}},
+            {"options", QJsonObject{{"lazy", true}}}});
+    const ui::AddDialog dialog(f.model, "notes");
+    QVERIFY(press(dialog, findOption("lazy")->help));
+    QVERIFY(press(dialog, findOption("shared")->help));
+    fillIn(dialog, "idle-stop", "5m");
+    QVERIFY(press(dialog, "Test"));
+    QVERIFY(press(dialog, "Save anyway"));
+    QVERIFY(isAccepted(dialog));
+    QVERIFY(loadEntry("notes")->options == (Options{.idleStop = 5min, .shared = true}));
 }
 
 void AddDialogTest::masksSecretsUntilTheyAreRevealed()

@@ -11,6 +11,7 @@ class AlertsTest : public QObject {
     Q_OBJECT
 private slots:
     void saysNothingOfAnOutageThatNobodyWaitsFor();
+    void givesEachOutageWithAWaitingCallThreeSeconds();
     void tellsEachTroubleOnceUntilTheEntryRecovers();
     void doesNotRepeatItselfForANewSupervisor();
     void tellsOfALostEntryOnceForEachClient();
@@ -20,9 +21,11 @@ private slots:
 
 namespace {
 
-QString titleFor(ui::Alerts& alerts, std::vector<EntryStatus> entries)
+QString titleFor(ui::Alerts& alerts, std::vector<EntryStatus> entries, Duration after = 0s)
 {
-    return alerts.take({.supervisorPid = 1, .entries = std::move(entries)}).value_or(ui::Alert()).title;
+    return alerts.take({.supervisorPid = 1, .entries = std::move(entries)}, Instant() + after)
+        .value_or(ui::Alert())
+        .title;
 }
 
 } // namespace
@@ -35,10 +38,24 @@ void AlertsTest::saysNothingOfAnOutageThatNobodyWaitsFor()
         QCOMPARE(titleFor(alerts, {entryIn(state, "docs", "refused")}), "");
 }
 
+void AlertsTest::givesEachOutageWithAWaitingCallThreeSeconds()
+{
+    ui::Alerts alerts;
+    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}), "");
+    QCOMPARE(titleFor(alerts, {entryIn(State::Connected, "docs")}, 2s), "");
+    QVERIFY(!alerts.nextLook());
+    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}, 10s), "");
+    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}, 12s), "");
+    QVERIFY(alerts.nextLook() == Instant() + 13s);
+    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}, 13s), "A call is waiting for docs");
+    QVERIFY(!alerts.nextLook());
+}
+
 void AlertsTest::tellsEachTroubleOnceUntilTheEntryRecovers()
 {
     ui::Alerts alerts;
-    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}), "A call is waiting for docs");
+    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}), "");
+    QCOMPARE(titleFor(alerts, {outage("docs", 1s)}, 3s), "A call is waiting for docs");
     QCOMPARE(titleFor(alerts, {entryIn(State::Failed, "docs")}), "docs has failed");
     QCOMPARE(titleFor(alerts, {entryIn(State::NeedsLogin, "docs")}), "docs needs you to sign in");
     QCOMPARE(titleFor(alerts, {entryIn(State::Starting, "docs")}), "");
@@ -52,7 +69,7 @@ void AlertsTest::doesNotRepeatItselfForANewSupervisor()
 {
     ui::Alerts alerts;
     QCOMPARE(titleFor(alerts, {entryIn(State::Failed, "docs")}), "docs has failed");
-    QVERIFY(!alerts.take({}));
+    QVERIFY(!alerts.take({}, {}));
     QCOMPARE(titleFor(alerts, {entryIn(State::Failed, "docs")}), "");
 }
 
@@ -70,13 +87,14 @@ void AlertsTest::tellsOfALostEntryOnceForEachClient()
 void AlertsTest::joinsTroublesThatArriveTogether()
 {
     ui::Alerts alerts;
-    QCOMPARE(titleFor(alerts, {outage("docs", 1s), entryIn(State::Failed, "mail")}), "2 problems need you");
+    QCOMPARE(titleFor(alerts, {entryIn(State::NeedsLogin, "docs"), entryIn(State::Failed, "mail")}),
+             "2 problems need you");
 }
 
 void AlertsTest::leavesNoMarkupInAServersWords()
 {
     const Status status{.supervisorPid = 1, .entries = {entryIn(State::Failed, "docs", "<b>R&D</b>")}};
-    QCOMPARE(ui::Alerts().take(status).value_or(ui::Alert()).body, "‹b›R＆D‹/b›");
+    QCOMPARE(ui::Alerts().take(status, {}).value_or(ui::Alert()).body, "‹b›R＆D‹/b›");
 }
 
 const Suite<AlertsTest> alertsSuite;

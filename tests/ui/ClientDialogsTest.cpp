@@ -16,6 +16,8 @@ class ClientDialogsTest : public QObject {
     Q_OBJECT
 private slots:
     void importsTheChosenServersOfEveryClientInOneClick();
+    void importRunsALocalServerAsItsSwitchesSay();
+    void removingAnImportedEntryGivesItsServerBack();
     void importNamesADamagedConfigAndGoesOn();
     void importChangesNothingWhenDeclined();
     void importOffersToAddAServerWhenThereIsNone();
@@ -69,6 +71,30 @@ void ClientDialogsTest::importsTheChosenServersOfEveryClientInOneClick()
     QVERIFY(autostart::isEnabled());
     QVERIFY(press(dialog, "Done"));
     QVERIFY(isAccepted(dialog));
+}
+
+void ClientDialogsTest::importRunsALocalServerAsItsSwitchesSay()
+{
+    const DialogFixture f;
+    writeConfig("cursor", oneServer);
+    const ui::ImportDialog dialog;
+    QVERIFY(shows(dialog, "such-server"));
+    QVERIFY(press(dialog, "Start at the first call"));
+    QVERIFY(press(dialog, "Stop after 10 idle minutes"));
+    QVERIFY(press(dialog, "Import one server"));
+    QVERIFY(shows(dialog, "One server imported"));
+    QVERIFY(loadEntry("notes")->options == (Options{.lazy = true, .idleStop = 10min}));
+}
+
+void ClientDialogsTest::removingAnImportedEntryGivesItsServerBack()
+{
+    DialogFixture f;
+    writeConfig("cursor", oneServer);
+    QCOMPARE(f.home.run({"import", "--client", "cursor", "--yes", "--lazy", "--shared"}).code, 0);
+    QVERIFY(loadEntry("notes")->options == (Options{.lazy = true, .shared = true}));
+    f.model.remove("notes");
+    QVERIFY(eventually([] { return !loadEntry("notes"); }));
+    QCOMPARE(configOf("cursor"), oneServer);
 }
 
 void ClientDialogsTest::importNamesADamagedConfigAndGoesOn()

@@ -6,6 +6,7 @@
 #include "ui/Background.h"
 #include "ui/Desktop.h"
 #include "ui/ImportDialog.h"
+#include "ui/MemoryLabel.h"
 
 #include <QAbstractItemModelTester>
 #include <QLineEdit>
@@ -25,6 +26,7 @@ private slots:
     void showsWhySettingsCannotBeRead();
     void countsDownOnlyWhileShown();
     void followsActivityOnlyWhileShown();
+    void measuresMemoryOnlyWhileShown();
     void offersTheButtonThatMatchesTheRemedy();
     void followsAndSearchesTheLogAcrossARotation();
     void welcomesOnlyAtTheFirstLaunch();
@@ -141,6 +143,20 @@ void WindowTest::followsActivityOnlyWhileShown()
     QCOMPARE(f.observer.activity().entry, "mail");
     window.close();
     QCOMPARE(f.observer.activity().entry, "");
+}
+
+void WindowTest::measuresMemoryOnlyWhileShown()
+{
+    UiFixture f;
+    EntryStatus docs = entryIn(State::Connected, "docs");
+    docs.processes.pids += QCoreApplication::applicationPid();
+    f.report({docs});
+    ui::Window window(f.model);
+    QVERIFY(saveEntry("docs") && isSavedAsEnabled("docs"));
+    QCoreApplication::processEvents();
+    QCOMPARE(window.findChild<ui::MemoryLabel*>()->text(), "");
+    window.show();
+    QTRY_VERIFY(labelsIn(window).contains(" MB"));
 }
 
 void WindowTest::offersTheButtonThatMatchesTheRemedy()

@@ -1,0 +1,29 @@
+#include "adoption/Remove.h"
+
+#include "platform/Paths.h"
+#include "settings/Settings.h"
+
+#include <QFile>
+
+namespace bk::adoption {
+
+Removed removeEntry(const QString& name)
+{
+    const auto entry = loadEntry(name);
+    if (!entry)
+        return {{}, fail(entry.error())};
+    const Restoration restoration = restoreImportsOf(name);
+    if (!restoration.errors.isEmpty())
+        return {restoration, fail("the entry stays until the servers that it was imported from can be given back")};
+
+    const auto saved = updateSettings([&name](Settings& settings) {
+        return settings.require(name).map([&settings](const Entry& saved) { std::erase(settings.entries, saved); });
+    });
+    if (!saved)
+        return {restoration, fail(saved.error())};
+    QFile::remove(paths::logFile(name));
+    QFile::remove(paths::logFile(name) + ".1");
+    return {restoration, clients::uninstallEverywhere(name), *entry};
+}
+
+} // namespace bk::adoption
