@@ -2,6 +2,8 @@ find_package(rapidcheck REQUIRED)
 
 bk_library(test_support support ipc loopback Qt6::Test rapidcheck)
 target_compile_definitions(test_support PRIVATE BRIDGEKEEPER_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+# In an object of its own, so that a test program can bring another main.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # bk_test(FOLDER [LIBRARY...]) builds the suites in FOLDER into one program, which runs them all or the one named.
 function(bk_test folder)

@@ -30,7 +30,7 @@ void SocketService::open(Listener& listener)
     close();
     openingTimer_.startIn(openingTimeout);
     if (url_.scheme() == "unix") {
-        auto stream = connectLocal(url_.path());
+        auto stream = connectLocal(url_.path(), SocketOwner::Anyone);
         return stream ? attach(std::move(*stream)) : hangUp({Cause::Refused, log::excerpt(stream.error())});
     }
     connector_ = std::make_unique<TcpConnector>(url_.host(), url_.port(), [this](TcpConnector::Outcome socket) {

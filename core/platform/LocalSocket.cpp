@@ -40,12 +40,12 @@ bool isOwnUser(const Descriptor& socket)
 
 } // namespace
 
-Result<std::unique_ptr<Stream>> connectLocal(const QString& path)
+Result<std::unique_ptr<Stream>> connectLocal(const QString& path, SocketOwner owner)
 {
     auto socket = attachedSocket(path, ::connect);
     if (!socket)
         return fail(socket.error());
-    if (!isOwnUser(*socket))
+    if (owner == SocketOwner::ThisUser && !isOwnUser(*socket))
         return fail(path + " belongs to another user");
     return std::make_unique<Stream>(std::move(*socket));
 }

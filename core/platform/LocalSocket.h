@@ -5,8 +5,11 @@
 
 namespace bk {
 
+/// Our own sockets are this user's. A service that a manifest names may be a system daemon.
+enum class SocketOwner { ThisUser, Anyone };
+
 /// Fails at once when nobody listens.
-Result<std::unique_ptr<Stream>> connectLocal(const QString& path);
+Result<std::unique_ptr<Stream>> connectLocal(const QString& path, SocketOwner owner = SocketOwner::ThisUser);
 
 class LocalListener {
 public:
