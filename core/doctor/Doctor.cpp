@@ -71,7 +71,7 @@ void Doctor::examine(const QProcessEnvironment& login)
     countDown();
 }
 
-void Doctor::examineEntry(Entry entry, const QProcessEnvironment& login)
+void Doctor::examineEntry(const Entry& entry, const QProcessEnvironment& login)
 {
     entry.hideSecrets();
     Checkup& checkup = checkups_.emplace_back(Checkup{"Entry " + entry.label(), "switched off, so not checked"});

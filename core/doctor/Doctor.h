@@ -45,7 +45,7 @@ private:
     };
 
     void examine(const QProcessEnvironment& login);
-    void examineEntry(Entry entry, const QProcessEnvironment& login);
+    void examineEntry(const Entry& entry, const QProcessEnvironment& login);
     void tryOut(Checkup& checkup, const Entry& entry);
     void judge(Trial& trial, const Health& health);
     void countDown();

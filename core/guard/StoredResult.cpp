@@ -112,7 +112,7 @@ Result<Message> StoredResult::read(const ReadMore& request, const PageFrame& fra
 
 qint64 StoredResult::bytes() const
 {
-    auto bytes = static_cast<qint64>(positions_.size() * sizeof(Position));
+    auto bytes = qint64(sizeof(Position)) * std::ssize(positions_);
     for (const auto& blob : blobs_)
         bytes += blob->size();
     return bytes;

@@ -86,7 +86,7 @@ void Backend::launch(const Entry& entry)
     launcher = std::make_unique<Launcher>(std::move(recipe), config.session.retryInterval);
 }
 
-void Backend::close(const std::function<void()>& done)
+void Backend::close(const std::function<void()>& done) const
 {
     launcher ? launcher->stop(done) : done();
 }

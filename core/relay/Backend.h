@@ -20,7 +20,7 @@ public:
     /// Starts the program of --launch, if the entry has one.
     void launch(const Entry& entry);
     /// Stops it again.
-    void close(const std::function<void()>& done);
+    void close(const std::function<void()>& done) const;
 
     RelayConfig config;
     Breaker breaker;

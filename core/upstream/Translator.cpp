@@ -44,7 +44,7 @@ void Translator::send(Ticket ticket, const Message& message, bool isSafe, Durati
     } else if (message.method() == Method::Cancelled && message.param("requestId") == abandonedIds_.first) {
         const Json params = message.params().with("requestId", std::exchange(abandonedIds_, {}).second);
         return inner_->send(ticket, message.withParams(params), isSafe, waited);
-    } else if (translates_) {
+    } else if (translates_ || (isClientStateless_ && message.method() == Method::Ping)) {
         return translate(ticket, message, isSafe);
     } else if (message.isRequest() && revision::isStateless(message)) {
         meta_ = message.param("_meta").without("progressToken");
@@ -52,8 +52,6 @@ void Translator::send(Ticket ticket, const Message& message, bool isSafe, Durati
         // A subscription's notifications carry its id, so that stays.
         const bool isRetry = failedBefore_.erase(ticket) > 0 && message.method() != Method::Listen;
         return forward(ticket, translations_[ticket] = {Stage::Sent, message, isSafe}, message, isRetry);
-    } else if (isClientStateless_ && message.method() == Method::Ping) {
-        return translate(ticket, message, isSafe);
     }
     inner_->send(ticket, message, isSafe, waited);
 }

@@ -71,7 +71,7 @@ QByteArrayList pagesOf(const QByteArrayList& blocks, Dice& dice)
     GuardFixture f(budget);
     QByteArrayList pages;
     for (const Message& reply :
-         f.follow(f.call(result), Json().with("limit", Json::number(qint64(1 + dice.below(200)))))) {
+         f.follow(f.call(result), Json().with("limit", Json::number(1 + qint64(dice.below(200)))))) {
         if (reply.json().size() > budget || !Json::parse(reply.json().bytes()))
             return {};
         pages += pageOf(reply);
