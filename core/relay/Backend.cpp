@@ -4,6 +4,7 @@
 #include "platform/Paths.h"
 #include "settings/CommandLine.h"
 #include "settings/Variables.h"
+#include "upstream/Multiplexer.h"
 #include "upstream/ProcessUpstream.h"
 #include "upstream/Translator.h"
 #include "upstream/WorkerUpstream.h"
@@ -101,6 +102,18 @@ std::unique_ptr<Backend> makeLocalBackend(const Entry& entry)
         });
 }
 
+std::unique_ptr<Backend> makeSharedBackend(const Entry& entry)
+{
+    const Options& options = entry.options;
+    const auto multiplexer =
+        std::make_shared<Multiplexer>(std::make_unique<ProcessUpstream>(recipeFor(entry.command, options)),
+                                      systemClock(), options.initialRetryInterval.value_or(defaultRetryInterval));
+    auto backend = std::make_unique<Backend>(entry, "shared", [multiplexer] { return multiplexer->makeUpstream(); });
+    backend->multiplexer = multiplexer;
+    backend->runsOnDemand = options.lazy || options.idleStop.value_or(0ms) > 0ms;
+    return backend;
+}
+
 std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
 {
     auto backend = std::make_unique<Backend>(entry, "through the worker", [path = paths::workerSocket(entry.name)] {
@@ -109,7 +122,7 @@ std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
     // The worker's own relay guards the results, applies the timeouts and decides when to give up.
     SessionConfig& session = backend->config.session;
     session.maxDisconnectedTime = session.requestTimeout = session.stepTimeout = 0ms;
-    session.serverHoldsState = session.isLazy = false;
+    session.isLazy = false;
     session.idleStop = 0ms;
     backend->config.guard = {};
     backend->config.records = false;

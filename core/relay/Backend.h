@@ -7,6 +7,8 @@
 
 namespace bk {
 
+class Multiplexer;
+
 class Backend {
 public:
     /// What it makes may refer to what the function holds.
@@ -26,6 +28,10 @@ public:
     Breaker breaker;
     /// Null without --launch.
     std::unique_ptr<Launcher> launcher;
+    /// Null unless all relays share one server process.
+    std::shared_ptr<Multiplexer> multiplexer;
+    /// Whether the server should run only while a client needs it.
+    bool runsOnDemand = false;
     /// Whether watching the server costs nobody anything.
     bool isOnThisMachine = true;
 
@@ -36,6 +42,8 @@ private:
 
 /// The server's own process, with our folder and environment and then the entry's.
 std::unique_ptr<Backend> makeLocalBackend(const Entry& entry);
+/// One such process behind every upstream that the backend makes.
+std::unique_ptr<Backend> makeSharedBackend(const Entry& entry);
 /// The entry's worker, as `connect` sees it.
 std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry);
 /// A backend whose every session fails at once, with this error.

@@ -3,6 +3,7 @@
 #include "platform/Log.h"
 #include "platform/Paths.h"
 #include "protocol/Revision.h"
+#include "upstream/Multiplexer.h"
 
 namespace bk {
 namespace {
@@ -62,13 +63,17 @@ void Worker::finish()
 
 void Worker::serve(Entry entry)
 {
-    auto backend = applyEnvironment(entry.options).and_then([&entry] { return makeBackend(entry); });
+    auto backend = applyEnvironment(entry.options).and_then([&entry]() -> Result<std::unique_ptr<Backend>> {
+        return entry.kind() == Kind::Local ? makeSharedBackend(entry) : makeBackend(entry);
+    });
     backend_ = backend ? std::move(*backend) : makeBrokenBackend(entry, backend.error());
     if (backend_->launcher)
         connect(backend_->launcher.get(), &Launcher::ended, &reporter_, &Reporter::reportSoon);
     auto listener = LocalListener::listen(paths::workerSocket(name_), [this](std::unique_ptr<Stream> stream) {
         ++clients_;
-        stopWatching();
+        // The quiet session is what keeps a shared process running between clients.
+        if (!backend_->multiplexer)
+            stopWatching();
         const Relay* relay = &addRelay(Relay::Peer::Connect, std::move(stream));
         connect(relay, &Relay::finished, this, [this] {
             if (--clients_ == 0 && backend_->isOnThisMachine)
@@ -93,6 +98,8 @@ void Worker::obey(control::Verb verb)
     } else if (verb == control::Verb::Retry && backend_) {
         if (backend_->launcher)
             backend_->launcher->retry();
+        if (backend_->multiplexer)
+            backend_->multiplexer->skipWait();
         for (const Pipeline& pipeline : pipelines_)
             pipeline.relay->session().retry();
         if (clients_ == 0)
@@ -108,6 +115,11 @@ Relay& Worker::addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream)
     Relay* relay = pipeline.relay.get();
     if (backend_->launcher)
         connect(backend_->launcher.get(), &Launcher::mayBeListening, relay, &Relay::reconnectNow);
+    if (backend_->multiplexer) {
+        connect(
+            backend_->multiplexer.get(), &Multiplexer::cameUp, relay, [relay] { relay->session().retry(); },
+            Qt::QueuedConnection);
+    }
     reporter_.follow(*relay);
     connect(
         relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
@@ -127,11 +139,13 @@ void Worker::removeRelay(const Relay* relay)
 
 void Worker::watch()
 {
-    if (watcher_ != nullptr || isStopping_)
+    if (watcher_ != nullptr || isStopping_ || backend_->runsOnDemand)
         return;
     watcher_ = &addRelay(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()));
     watcher_->session().openWith(revision::ownHandshake());
-    heartbeat_.startIn(backend_->isOnThisMachine ? heartbeatInterval : remoteCheckTime);
+    // The end of our own child needs no ping to be noticed.
+    if (!backend_->multiplexer)
+        heartbeat_.startIn(backend_->isOnThisMachine ? heartbeatInterval : remoteCheckTime);
 }
 
 void Worker::stopWatching()

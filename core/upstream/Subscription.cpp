@@ -54,9 +54,11 @@ void Subscription::reset()
 
 bool Subscription::acknowledged(const Message& notification)
 {
-    if (notification.method() != Method::Acknowledged)
+    // Our ids are strings. A number is that of a stateless client which shares the server.
+    const Json id = notification.param("_meta")[revision::subscriptionKey];
+    if (notification.method() != Method::Acknowledged || id.toNumber())
         return false;
-    if (notification.param("_meta")[revision::subscriptionKey] == id_)
+    if (id == id_)
         settleChanges({});
     return true;
 }

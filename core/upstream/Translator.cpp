@@ -104,7 +104,9 @@ void Translator::translate(Ticket ticket, const Message& message, bool isSafe)
     case Method::Ping:
         return forward(ticket, translations_[ticket] = {Stage::Sent, message},
                        stamped(Message::request(message.id(), Method::Discover)));
-    default: return forward(ticket, translations_[ticket] = {Stage::Sent, message, isSafe}, stamped(message));
+    default:
+        return forward(ticket, translations_[ticket] = {Stage::Sent, message, isSafe}, stamped(message),
+                       message.method() != Method::Listen);
     }
 }
 

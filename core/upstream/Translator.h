@@ -22,6 +22,9 @@ public:
     void established() override;
     void refreshConnections() override;
 
+    /// Whether the handshake of this upstream session found a stateless server.
+    bool translates() const { return translates_; }
+
 private:
     /// A request that goes to the server in another form, or in several.
     struct Translation {

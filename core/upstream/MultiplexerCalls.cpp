@@ -1,0 +1,193 @@
+// What the clients send to a shared server, and how each outcome finds its way back.
+#include "protocol/Revision.h"
+#include "upstream/Multiplexer.h"
+
+namespace bk {
+
+void Multiplexer::send(Parcel parcel)
+{
+    if (!parcel.seat->isOpen)
+        parcel.seat->listener->failed(parcel.ticket, {Cause::Refused, "its process is not running"});
+    else if (phase_ != Phase::Up)
+        early_.push_back(std::move(parcel));
+    else if (parcel.message.isRequest())
+        sendRequest(std::move(parcel));
+    else
+        sendNotice(std::move(parcel));
+}
+
+void Multiplexer::sendRequest(Parcel parcel)
+{
+    Seat& seat = *parcel.seat;
+    Message request = parcel.message;
+    const auto agree = [&] { seat.answer(parcel.ticket, Message::reply(request.id(), "{}"_json)); };
+    const auto decline = [&](const QString& reason) {
+        seat.answer(parcel.ticket, Message::errorReply(request.id(), ErrorCode::MethodNotFound, reason));
+    };
+    switch (request.method()) {
+    case Method::Initialize:
+        seat.hasShakenHands = true;
+        seat.capabilities = request.param("capabilities");
+        return seat.answer(parcel.ticket, greetingFor(request));
+    case Method::Discover:
+        // Some older servers exit on the probe, which would end every client's calls.
+        if (greeting_.result() && !server_.translates())
+            return decline("This server needs a handshake.");
+        break;
+    case Method::ListTasks: return decline("A shared server lists no tasks.");
+    case Method::SetLevel:
+        if (Seat::severityOf(request.param("level"))) {
+            seat.level = request.param("level");
+            request = request.withParams(request.params().with("level", lowestLevel()));
+        }
+        break;
+    case Method::Subscribe: {
+        const std::string uri = request.param("uri").toString();
+        const bool isAgreed = isSubscribed(uri, true);
+        seat.uris[uri] = isAgreed;
+        if (isAgreed)
+            return agree();
+        break;
+    }
+    case Method::Unsubscribe: {
+        const std::string uri = request.param("uri").toString();
+        seat.uris.erase(uri);
+        if (isSubscribed(uri))
+            return agree();
+        break;
+    }
+    default: break;
+    }
+    forward(std::move(parcel), request);
+}
+
+void Multiplexer::sendNotice(Parcel parcel)
+{
+    Seat& seat = *parcel.seat;
+    const Message message = parcel.message;
+    const auto isAsked = [&seat](const auto& item) { return item.second.seat == &seat; };
+    bool concernsServer = true;
+    if (message.isResponse()) {
+        const auto question = questions_.find(idKey(message.id()));
+        concernsServer = question != questions_.end() && isAsked(*question);
+        if (concernsServer)
+            questions_.erase(question);
+    } else if (message.method() == Method::Cancelled) {
+        const auto [clientsId, serversId] = std::exchange(seat.abandonedIds, {});
+        if (clientsId && echoesId(message.param("requestId"), clientsId))
+            return forward(std::move(parcel), message.withParams(message.params().with("requestId", serversId)));
+        concernsServer = false;
+    } else if (message.method() == Method::Progress) {
+        concernsServer = std::ranges::any_of(questions_, isAsked);
+    } else {
+        concernsServer =
+            message.method() != Method::Initialized && message.methodName().toString() != rootsChangedMethod;
+    }
+    concernsServer ? forward(std::move(parcel), message) : seat.listener->accepted(parcel.ticket);
+}
+
+void Multiplexer::forward(Parcel parcel, const Message& message)
+{
+    const Ticket ticket = ++lastTicket_;
+    Message outgoing = message;
+    if (message.isRequest()) {
+        const Json number = Json::number(static_cast<qint64>(ticket));
+        if (const Json token = message.param("_meta")["progressToken"])
+            outgoing = Message::from(message.json().replaced(token, number)).value();
+        outgoing = outgoing.withId(number);
+    }
+    const bool isSafe = parcel.isSafe;
+    tickets_.insert_or_assign({parcel.seat, parcel.ticket}, ticket);
+    sent_.emplace(ticket, std::move(parcel));
+    server_.send(ticket, outgoing, isSafe, 0ms);
+}
+
+/// Nobody awaits the outcome.
+void Multiplexer::sendOwn(const Message& message)
+{
+    if (phase_ == Phase::Greeting || phase_ == Phase::Up)
+        server_.send(++lastTicket_, message, true, 0ms);
+}
+
+void Multiplexer::abandon(Seat& seat, Ticket ticket)
+{
+    constexpr Duration lingering = 5s;
+    std::erase_if(early_, [&](const Parcel& parcel) { return parcel.seat == &seat && parcel.ticket == ticket; });
+    const auto found = tickets_.find({&seat, ticket});
+    if (found == tickets_.end())
+        return;
+    const Ticket ours = found->second;
+    if (const Message message = take(ours).value().message; message.isRequest()) {
+        seat.abandonedIds = {message.id(), Json::number(static_cast<qint64>(ours))};
+        lastToAbandon_ = clock_.now() >= lingersUntil_ || lastToAbandon_ == &seat ? &seat : nullptr;
+        lingersUntil_ = clock_.now() + lingering;
+    }
+    server_.abandon(ours);
+}
+
+void Multiplexer::replied(Ticket ticket, const Message& reply)
+{
+    if (ticket == handshake_)
+        return greeted(reply);
+    const auto parcel = take(ticket);
+    if (!parcel)
+        return;
+    const Message& request = parcel->message;
+    Message answer = reply.withId(request.id());
+    if (request.method() == Method::Subscribe) {
+        auto& uris = parcel->seat->uris;
+        if (const auto uri = uris.find(request.param("uri").toString()); uri != uris.end() && reply.result())
+            uri->second = true;
+        else if (uri != uris.end() && !uri->second)
+            uris.erase(uri);
+    } else if (request.method() == Method::Listen) {
+        if (const Json id = answer.result()["_meta"][revision::subscriptionKey])
+            answer = answer.withResult(answer.result().replaced(id, request.id()));
+    }
+    parcel->seat->answer(parcel->ticket, answer);
+}
+
+void Multiplexer::accepted(Ticket ticket)
+{
+    if (const auto parcel = take(ticket))
+        parcel->seat->listener->accepted(parcel->ticket);
+}
+
+void Multiplexer::failed(Ticket ticket, const Failure& failure)
+{
+    if (ticket == handshake_) {
+        stop();
+        return lost(failure);
+    }
+    if (const auto parcel = take(ticket))
+        parcel->seat->listener->failed(parcel->ticket, failure);
+}
+
+std::optional<Multiplexer::Parcel> Multiplexer::take(Ticket ticket)
+{
+    auto node = sent_.extract(ticket);
+    if (!node)
+        return {};
+    tickets_.erase({node.mapped().seat, node.mapped().ticket});
+    return std::move(node.mapped());
+}
+
+Json Multiplexer::lowestLevel() const
+{
+    Json lowest;
+    for (const Seat& seat : seats_) {
+        if (seat.level && (!lowest || Seat::severityOf(seat.level) < Seat::severityOf(lowest)))
+            lowest = seat.level;
+    }
+    return lowest;
+}
+
+bool Multiplexer::isSubscribed(const std::string& uri, bool mustBeAgreed) const
+{
+    return std::ranges::any_of(seats_, [&](const Seat& seat) {
+        const auto found = seat.uris.find(uri);
+        return found != seat.uris.end() && (found->second || !mustBeAgreed);
+    });
+}
+
+} // namespace bk

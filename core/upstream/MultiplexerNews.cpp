@@ -1,0 +1,119 @@
+// What a shared server says of its own accord, and which clients may hear it.
+#include "platform/Log.h"
+#include "protocol/Revision.h"
+#include "upstream/Multiplexer.h"
+
+namespace bk {
+namespace {
+
+/// Whether the server may have something to say or ask about this message. Clients list and ping all the time.
+bool isWork(const Message& message)
+{
+    constexpr std::array upkeep{Method::Ping,      Method::Discover,    Method::SetLevel,
+                                Method::Subscribe, Method::Unsubscribe, Method::Listen};
+    return message.isRequest() && listKindOf(message.method()) == nullptr
+           && std::ranges::find(upkeep, message.method()) == upkeep.end();
+}
+
+bool isChange(const Message& message)
+{
+    return message.methodName().toString() == resourceUpdatedMethod
+           || std::ranges::find(listKinds, message.method(), &ListKind::changed) != listKinds.end();
+}
+
+Message withPart(const Message& message, const Json& part, const Json& replacement)
+{
+    return Message::from(message.json().replaced(part, replacement)).value();
+}
+
+} // namespace
+
+void Multiplexer::received(const Message& message, Ticket origin)
+{
+    if (message.isRequest())
+        return ask(message, origin);
+    if (message.method() == Method::Cancelled) {
+        if (const auto question = questions_.extract(idKey(message.param("requestId")));
+            question && question.mapped().seat->isOpen)
+            question.mapped().seat->listener->received(message, noTicket);
+    } else if (message.method() == Method::Progress) {
+        const Json token = message.param("progressToken");
+        const Parcel* call = sentAs(token);
+        if (const Json clients = call != nullptr ? call->message.param("_meta")["progressToken"] : Json())
+            call->seat->tell(withPart(message, token, clients), call->ticket);
+    } else if (const Json id = message.param("_meta")[revision::subscriptionKey]; id.toNumber()) {
+        if (const Parcel* listen = sentAs(id))
+            listen->seat->announce(withPart(message, id, listen->message.id()));
+    } else if (isChange(message)) {
+        for (Seat& seat : seats_) {
+            if (seat.hasShakenHands && seat.wants(message))
+                seat.announce(message);
+        }
+    } else {
+        overhear(message, origin);
+    }
+}
+
+void Multiplexer::ask(const Message& question, Ticket origin)
+{
+    if (question.method() == Method::Ping)
+        return sendOwn(Message::reply(question.id(), "{}"_json));
+    const std::set<Seat*> seats = callers(origin);
+    if (seats.size() != 1)
+        return refuse(question.id(), "This server is shared, and there is no single client with a call in flight.");
+    Seat& seat = **seats.begin();
+    if (!seat.canAnswer(question))
+        return refuse(question.id(), "The client does not support this request.");
+    questions_.insert_or_assign(idKey(question.id()), Question{&seat, Json::fromValid(question.id().bytes())});
+    const auto call = sent_.find(origin);
+    if (!seat.tell(question, call == sent_.end() ? noTicket : call->second.ticket))
+        refuse(question.id(), "The client has stopped reading.");
+}
+
+/// A log message, or a notification of unknown meaning, which does not say what call it is about.
+void Multiplexer::overhear(const Message& notification, Ticket origin)
+{
+    const std::set<Seat*> seats = callers(origin);
+    const bool mayBeAboutAbandoned = clock_.now() < lingersUntil_;
+    bool hasAudience = false;
+    for (Seat& seat : seats_) {
+        const bool mayBeAnothers =
+            seats.size() > (seats.contains(&seat) ? 1U : 0U) || (mayBeAboutAbandoned && lastToAbandon_ != &seat);
+        if (mayBeAnothers || !(seat.hasShakenHands || seats.contains(&seat)))
+            continue;
+        hasAudience = true;
+        if (seat.wants(notification))
+            seat.tell(notification);
+    }
+    if (!hasAudience)
+        qCInfo(lcBridge).noquote() << "to no single client:" << log::excerpt(notification.json().bytes());
+}
+
+void Multiplexer::refuse(const Json& questionId, const QString& reason)
+{
+    questions_.erase(idKey(questionId));
+    sendOwn(Message::errorReply(questionId, ErrorCode::Internal, reason));
+}
+
+const Multiplexer::Parcel* Multiplexer::sentAs(const Json& number) const
+{
+    const double value = number.toNumber().value_or(0);
+    const bool isOurs = value >= 1 && value <= static_cast<double>(lastTicket_);
+    const auto found = isOurs ? sent_.find(static_cast<Ticket>(value)) : sent_.end();
+    return found == sent_.end() ? nullptr : &found->second;
+}
+
+/// The clients that a message of the server may be meant for.
+std::set<Seat*> Multiplexer::callers(Ticket origin) const
+{
+    if (const auto call = sent_.find(origin); call != sent_.end())
+        return {call->second.seat};
+    std::set<Seat*> seats;
+    for (const auto& [ticket, parcel] : sent_) {
+        if (isWork(parcel.message) && seats.insert(parcel.seat).second && seats.size() > 1)
+            break;
+    }
+    return seats;
+}
+
+} // namespace bk

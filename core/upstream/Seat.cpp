@@ -1,0 +1,78 @@
+#include "upstream/Seat.h"
+
+namespace bk {
+namespace {
+
+constexpr qsizetype mostPiledNews = 1 << 20;
+constexpr size_t mostMissedChanges = 1024;
+
+/// An update may name a part of the resource that was subscribed to.
+bool isWithin(std::string_view uri, std::string_view whole)
+{
+    return uri.starts_with(whole)
+           && (uri == whole || whole.ends_with('/') || std::string_view("/#?").find(uri[whole.size()]) != uri.npos);
+}
+
+} // namespace
+
+std::optional<int> Seat::severityOf(const Json& level)
+{
+    constexpr std::array levels{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"};
+    const auto* found = std::ranges::find(levels, level.toString());
+    return found == levels.end() ? std::nullopt : std::optional(static_cast<int>(found - levels.begin()));
+}
+
+bool Seat::canAnswer(const Message& question) const
+{
+    const std::string method = question.methodName().toString();
+    const std::string family = method.substr(0, method.find('/'));
+    const bool needsCapability = family == "sampling" || family == "elicitation" || family == "roots";
+    return hasShakenHands && (!needsCapability || capabilities[family]);
+}
+
+bool Seat::wants(const Message& notification) const
+{
+    if (notification.methodName().toString() == logMethod)
+        return !level || severityOf(notification.param("level")) >= severityOf(level);
+    if (notification.methodName().toString() != resourceUpdatedMethod)
+        return true;
+    const std::string uri = notification.param("uri").toString();
+    return std::ranges::any_of(uris, [&uri](const auto& item) { return isWithin(uri, item.first); });
+}
+
+bool Seat::tell(const Message& message, Ticket origin)
+{
+    if (piledNews_ > mostPiledNews)
+        return false;
+    piledNews_ += isPaused_ ? message.json().size() : 0;
+    listener->received(message, origin);
+    return true;
+}
+
+void Seat::announce(const Message& change)
+{
+    const bool hasRoom =
+        missedChanges_.size() < mostMissedChanges || change.methodName().toString() != resourceUpdatedMethod;
+    if (!tell(change) && hasRoom)
+        missedChanges_.insert_or_assign(change.methodName().toString() + change.param("uri").toString(), change);
+}
+
+void Seat::answer(Ticket ticket, const Message& reply)
+{
+    if (piledReplies_ > maxMessageBytes)
+        return listener->failed(ticket, {Cause::Rejected, "its reply was dropped, as the client had stopped reading"});
+    piledReplies_ += isPaused_ ? reply.json().size() : 0;
+    listener->replied(ticket, reply);
+}
+
+void Seat::setPaused(bool paused)
+{
+    isPaused_ = paused;
+    if (paused)
+        return;
+    piledNews_ = piledReplies_ = 0;
+    for (const auto& [key, change] : std::exchange(missedChanges_, {}))
+        announce(change);
+}
+
+} // namespace bk

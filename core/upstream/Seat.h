@@ -1,0 +1,52 @@
+// One client's place at a shared server: what it can answer, what it wants to hear, and how much may pile up for it
+// while it does not read.
+#pragma once
+
+#include "session/Upstream.h"
+
+#include <map>
+
+namespace bk {
+
+/// Notifications that only a shared server's routing tells apart.
+inline constexpr std::string_view logMethod = "notifications/message";
+inline constexpr std::string_view resourceUpdatedMethod = "notifications/resources/updated";
+inline constexpr std::string_view rootsChangedMethod = "notifications/roots/list_changed";
+
+class Seat {
+public:
+    /// A log level's place from `debug` up; nothing for a word that is no level.
+    static std::optional<int> severityOf(const Json& level);
+
+    /// Whether the client has declared what this request of the server needs.
+    bool canAnswer(const Message& question) const;
+    /// Whether its subscriptions and log level let this notification through.
+    bool wants(const Message& notification) const;
+
+    /// Passes on a notification or a question. Returns false when too much has piled up already.
+    bool tell(const Message& message, Ticket origin = noTicket);
+    /// The same for news of a change, which is kept for later instead.
+    void announce(const Message& change);
+    void answer(Ticket ticket, const Message& reply);
+    void setPaused(bool paused);
+
+    Upstream::Listener* listener = nullptr;
+    /// Whether it has an upstream session on the current process.
+    bool isOpen = false;
+    bool hasShakenHands = false;
+    Json capabilities;
+    Json level;
+    /// The resources that it subscribes to, and whether the server has agreed yet.
+    std::map<std::string, bool> uris;
+    /// The last request to be abandoned, as the client and the server know it. Its cancellation comes next.
+    std::pair<Json, Json> abandonedIds;
+    std::function<void()> closed;
+
+private:
+    bool isPaused_ = false;
+    qsizetype piledNews_ = 0;
+    qsizetype piledReplies_ = 0;
+    std::map<std::string, Message> missedChanges_;
+};
+
+} // namespace bk
