@@ -89,13 +89,6 @@ void EntryModel::followActivity(const QString& name)
         emit activityChanged();
 }
 
-Result<> EntryModel::add(const Entry& entry)
-{
-    return updateSettings([&entry](Settings& settings) { return settings.add(entry); }).map([this] {
-        order({control::Verb::Reload});
-    });
-}
-
 void EntryModel::setEnabled(const QString& name, bool enabled)
 {
     save([=] {

@@ -30,7 +30,6 @@ public:
     void followActivity(const QString& name);
     const Activity& activity() const { return observer_.activity(); }
 
-    Result<> add(const Entry& entry);
     void setEnabled(const QString& name, bool enabled);
     void setPaused(bool paused);
     void setToolHidden(const QString& name, const QString& tool, bool hidden);

@@ -168,6 +168,7 @@ Report Worker::report() const
     Report report{{.dropped = droppedEarlier_}};
     for (const Pipeline& pipeline : pipelines_) {
         report.health.add(pipeline.relay->session().health());
+        report.pid = report.pid ? report.pid : pipeline.upstream->pid();
         report.hasCallsInFlight = report.hasCallsInFlight || pipeline.relay->session().hasCallsInFlight();
     }
     // Why the program is down says more than that its port is closed.

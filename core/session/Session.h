@@ -233,6 +233,7 @@ private:
     bool wasProbed_ = false;
     bool hasStoodIn_ = false;
     bool hasPlaceholder_ = false;
+    std::optional<qint64> servedBy_;
     bool hasServedCalls_ = false;
     bool isNoteDue_ = false;
 

@@ -129,6 +129,9 @@ void Session::deliver(const Call& call, const Message& reply)
         replay_.record(request);
     if (result && request.method() == Method::CallTool && call.epoch == epoch_) {
         hasServedCalls_ = true;
+        // Other clients may have kept a shared server running while this session was closed.
+        if (const auto pid = upstream_->pid(); pid && std::exchange(servedBy_, pid) == pid)
+            isNoteDue_ = false;
         if (const Json content = isNoteDue_ ? result["content"] : Json(); content.isArray()) {
             isNoteDue_ = false;
             std::vector<Json> blocks = content.elements();

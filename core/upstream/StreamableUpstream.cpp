@@ -37,6 +37,7 @@ void StreamableUpstream::send(Ticket ticket, const Message& message, bool isSafe
     if (isStateless_ && message.method() == Method::Cancelled)
         return listener_->accepted(ticket);
     Exchange& exchange = exchanges_[ticket];
+    exchange.serial = ++lastSerial_;
     exchange.message = message;
     exchange.sessionHeaders =
         isStateless_ && message.isRequest() ? statelessHeaders_.headersFor(message) : sessionHeaders();
@@ -106,6 +107,12 @@ void StreamableUpstream::refreshConnections()
         stream_->open();
 }
 
+bool StreamableUpstream::isOpen(Ticket ticket, quint64 serial) const
+{
+    const auto found = exchanges_.find(ticket);
+    return found != exchanges_.end() && found->second.serial == serial;
+}
+
 Headers StreamableUpstream::sessionHeaders() const
 {
     static const QByteArray sessionName = "Mcp-Session-Id";
@@ -167,6 +174,7 @@ void StreamableUpstream::onChange(Ticket ticket, HttpTransfer& transfer)
 void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
 {
     Exchange& exchange = exchanges_.at(ticket);
+    const quint64 serial = exchange.serial;
     const QByteArray lastEventId = exchange.source.parser().lastEventId();
     std::vector<Event> events = exchange.source.read(transfer);
     // A server that sets a retry time ends its streams on purpose, to be polled.
@@ -181,9 +189,9 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
 
     for (Event& event : events) {
         // Some HTTP+SSE servers open their stream whatever the request's method.
-        if (event.type == "endpoint" && exchanges_.contains(ticket))
+        if (event.type == "endpoint" && isOpen(ticket, serial))
             return fail(ticket, {Cause::Rejected, "it speaks the older HTTP+SSE transport; pass --transport sse", 405});
-        if (!event.isMessage() || !exchanges_.contains(ticket))
+        if (!event.isMessage() || !isOpen(ticket, serial))
             continue;
         const QByteArray ends = event.data.left(512) + event.data.right(512);
         if (const auto messages = messagesIn(std::move(event.data))) {
@@ -195,7 +203,7 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
             qCWarning(lcBridge).noquote() << "skipped an event, because" << messages.error();
         }
     }
-    if (!exchanges_.contains(ticket))
+    if (!isOpen(ticket, serial))
         return;
     if (isOversize)
         fail(ticket, oversizeFailure());
@@ -205,6 +213,7 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
 
 void StreamableUpstream::onBody(Ticket ticket, HttpTransfer& transfer)
 {
+    const quint64 serial = exchanges_.at(ticket).serial;
     const int status = transfer.status();
     constexpr qsizetype quoted = 4096;
     const QByteArray start(transfer.body().constData(), std::min(transfer.body().size(), quoted));
@@ -213,7 +222,7 @@ void StreamableUpstream::onBody(Ticket ticket, HttpTransfer& transfer)
         for (const Message& message : *messages)
             route(message, ticket);
     }
-    if (!exchanges_.contains(ticket))
+    if (!isOpen(ticket, serial))
         return;
     const QString why = messages ? "it answers another request" : messages.error();
     const QString words = wordsIn(start);

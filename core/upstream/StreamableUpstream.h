@@ -24,6 +24,8 @@ public:
 
 private:
     struct Exchange {
+        /// Tells it from a later exchange under the same ticket, which a listener may start from within a call.
+        quint64 serial = 0;
         Message message;
         Headers sessionHeaders;
         std::unique_ptr<HttpTransfer> transfer;
@@ -33,6 +35,7 @@ private:
         int fruitlessResumptions = 0;
     };
 
+    bool isOpen(Ticket ticket, quint64 serial) const;
     Headers sessionHeaders() const;
     void start(Ticket ticket, Exchange& exchange, HttpRequest request);
     void onChange(Ticket ticket, HttpTransfer& transfer);
@@ -47,6 +50,7 @@ private:
     HttpServer server_;
     Listener* listener_ = nullptr;
     std::map<Ticket, Exchange> exchanges_;
+    quint64 lastSerial_ = 0;
     /// Transfers that have done their job. They get a moment to end, which keeps their connections usable.
     std::map<Ticket, std::unique_ptr<HttpTransfer>> lingering_;
     Timer lingerTimer_;

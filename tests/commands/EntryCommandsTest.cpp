@@ -175,7 +175,9 @@ void EntryCommandsTest::statusPrintsATableOrJson()
                         "docs       reconnecting, 4 buffered  0        77   0         -       here\n"
                         "long name  off                       0        -    0         -       there\n"
                         "\n"
-                        "docs: refused\n");
+                        "docs: refused\n"
+                        "  Nothing listens there. Start the server, or have Bridgekeeper keep it alive: "
+                        "`bridgekeeper set docs --launch COMMAND`\n");
     QVERIFY(world_->status() == supervisor.status);
 }
 
@@ -188,6 +190,7 @@ void EntryCommandsTest::statusWatchesUntilTheSupervisorEnds()
     supervisor.status.entries = {{{}, "wiki"}};
     supervisor.channel->send(supervisor.status);
     QVERIFY(prints(watch, output, "wiki"));
+    supervisor.channel->send(control::Order{Verb::Quit});
     supervisor.channel.reset();
     QCOMPARE(outcomeOf(watch).code, 3);
 }
@@ -219,7 +222,7 @@ void EntryCommandsTest::logsFollowARotation()
     QVERIFY(QFile::remove(path + ".1") && log.rename(path + ".1"));
     putFile(path, "after\n");
     QVERIFY(prints(logs, output, "after"));
-    QCOMPARE(output, "older\nbefore  [2J rotation\nlast\nafter\n");
+    QCOMPARE(output, "older\nbefore ␛[2J rotation\nlast\nafter\n");
 }
 
 const Suite<EntryCommandsTest> entryCommandsSuite;

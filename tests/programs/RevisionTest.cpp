@@ -13,6 +13,7 @@ class RevisionTest : public QObject {
     Q_OBJECT
 private slots:
     void anOlderClientsHandshakeTravelsInEachRequest();
+    void aHandshakeMayBeRefusedWithStatus200();
     void inputRequiredBecomesQuestionsAndARetryWithANewId();
     void aSubscriptionBecomesAListenThatOutlivesARestart();
     void headersFollowTheToolsSchemaEvenWhenItChanges();
@@ -53,7 +54,7 @@ struct StatelessServer : MockServer {
         const loopback::HeaderMap& headers = exchange.request().headers;
         seen.push_back({message, headers});
         if (!revision::isStateless(message) || headers["mcp-protocol-version"] != "2026-07-28")
-            return refuse(message, exchange, 400, -32022);
+            return refuse(message, exchange, refusalStatus, -32022);
         QCOMPARE(headers["mcp-method"], message.methodName().toText());
         switch (message.method()) {
         case Method::Discover:
@@ -86,6 +87,7 @@ struct StatelessServer : MockServer {
     }
 
     std::vector<Receipt> seen;
+    int refusalStatus = 400;
     Json toolList = "[]"_json;
     QPointer<Exchange> listening;
 };
@@ -106,6 +108,16 @@ void RevisionTest::anOlderClientsHandshakeTravelsInEachRequest()
     QCOMPARE(meta[revision::logLevelKey].toText(), "debug");
     QCOMPARE(server.seen.back().headers["mcp-name"], "=?base64?Z3LDtsOfZQ==?=");
     QCOMPARE(server.seen.size(), 3);
+}
+
+void RevisionTest::aHandshakeMayBeRefusedWithStatus200()
+{
+    StatelessServer server;
+    server.refusalStatus = 200;
+    World world;
+    McpClient& client = world.client({"bridge", server.url()});
+    QVERIFY(client.handshake());
+    QCOMPARE(client.echo("a"), "a");
 }
 
 void RevisionTest::inputRequiredBecomesQuestionsAndARetryWithANewId()
