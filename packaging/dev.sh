@@ -91,7 +91,7 @@ lint() {
     build lint build-lint autogen
     check_that_tidy_reports_included_files
     # Every translation unit but Qt's generated ones: a source with flags of its own stands outside its unity file.
-    sed -n '/_autogen\//d; s/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json |
+    sed -n '/_autogen\//d; /\/qrc_/d; s/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json |
         xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics -p build-lint
     echo "clang-format and clang-tidy found nothing."
 }

@@ -104,6 +104,7 @@ private:
         }
         transfer_ = std::make_unique<HttpTransfer>(*client_, request, [=, this](HttpTransfer& transfer) {
             const int status = transfer.status();
+            // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the transfer is about to go.
             const QString error = transfer.errorText();
             const Reaction reaction = Challenge::from(status, transfer.header("WWW-Authenticate"));
             transfer_.reset();
@@ -142,7 +143,7 @@ void checkSignIn(const Entry& entry, QObject* context, std::function<void(const 
     (new Errand(work, *resource, Authenticator::Asker::Client))->check(finish);
 }
 
-void signIn(const Entry& entry, QObject* context, std::function<void(const QUrl&)> showUrl,
+void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl,
             std::function<void(const Result<>&)> done)
 {
     auto* work = new QObject(context);
@@ -155,7 +156,7 @@ void signIn(const Entry& entry, QObject* context, std::function<void(const QUrl&
         return finish(fail(resource.error()));
     if (resource->hasFixedCredentials())
         return finish(fail("it has an Authorization header or a password of its own; remove that to sign in"));
-    (new Errand(work, *resource, Authenticator::Asker::User))->signIn(std::move(showUrl), finish);
+    (new Errand(work, *resource, Authenticator::Asker::User))->signIn(showUrl, finish);
 }
 
 void signOut(const Entry& entry, QObject* context, std::function<void(const Result<bool>&)> done)

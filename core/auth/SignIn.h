@@ -26,7 +26,7 @@ void checkSignIn(const Entry& entry, QObject* context, std::function<void(const 
 
 /// Signs in anew. It opens the browser, and gives `showUrl` the page for a user whose browser does not appear.
 /// A sign-in that another process has begun is joined.
-void signIn(const Entry& entry, QObject* context, std::function<void(const QUrl&)> showUrl,
+void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl,
             std::function<void(const Result<>&)> done);
 
 /// Erases the entry's tokens and registration. The value says whether there were any.

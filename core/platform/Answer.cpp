@@ -1,5 +1,7 @@
 #include "platform/Answer.h"
 
+#include <QByteArrayList>
+
 #include <poll.h>
 #include <unistd.h>
 

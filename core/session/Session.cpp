@@ -143,8 +143,6 @@ void Session::admit(const Message& message, Duration waited)
     } else if (message.isRequest() && calls_.findRequest(message.id()) != nullptr) {
         return host_.toClient(
             Message::errorReply(message.id(), ErrorCode::InvalidRequest, "A request with this id is still running."));
-    } else if (answerDozing(message)) {
-        return;
     } else if (const auto reply = message.isRequest() ? upstream_->ownReplyTo(message) : std::nullopt) {
         if (message.method() == Method::Initialize)
             beginHandshake(message);
@@ -152,6 +150,9 @@ void Session::admit(const Message& message, Duration waited)
             connect();
         return host_.toClient(*reply);
     }
+
+    if (answerDozing(message))
+        return;
 
     Call& call = calls_.add({.message = std::move(outgoing), .received = now_ - waited, .epoch = epoch_});
     call.history.isEndless = isEndless(message.method());

@@ -43,6 +43,9 @@ void StreamableUpstream::send(Ticket ticket, const Message& message, bool isSafe
         isStateless_ && message.isRequest() ? statelessHeaders_.headersFor(message) : sessionHeaders();
     Headers own = postHeaders;
     own.insert(own.end(), exchange.sessionHeaders.begin(), exchange.sessionHeaders.end());
+    // The server's revision is not known yet, and a gateway in front of a stateless one routes by this.
+    if (message.method() == Method::Initialize)
+        own.push_back({"Mcp-Method", "initialize"});
     start(ticket, exchange, server_.post(message.json(), isSafe, own));
 }
 
@@ -279,8 +282,10 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
             return fail(ticket,
                         {isDoubtful ? Cause::SessionInDoubt : Cause::Rejected, log::excerpt(words), 200, {}, message});
     } else if (isHandshake) {
-        const QByteArray revision = message.result()["protocolVersion"].toText().toUtf8();
-        revision_ = isHeaderName(revision) ? revision : QByteArray();
+        const QByteArray named = message.result()["protocolVersion"].toText().toUtf8();
+        revision_ = isHeaderName(named) ? named : QByteArray();
+        if (revision_.toStdString() == revision::stateless)
+            leaveSession();
     }
     const Message& request = found->second.message;
     const bool namesHeaders =

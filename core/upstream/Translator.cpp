@@ -126,7 +126,10 @@ void Translator::replied(Ticket ticket, const Message& reply)
     Translation& translation = found->second;
     switch (translation.stage) {
     case Stage::Handshake:
-        return reply.error() ? discover(ticket, translation, {.reply = reply}) : finish(ticket, reply);
+        // Some servers answer it with the revision that has no handshake, which an older client cannot use.
+        return reply.error() || reply.result()["protocolVersion"].toString() == revision::stateless
+                   ? discover(ticket, translation, {.reply = reply})
+                   : finish(ticket, reply);
     case Stage::Discovery: return discovered(ticket, reply);
     case Stage::Relisting:
         if (const Json cursor = reply.result()["nextCursor"];

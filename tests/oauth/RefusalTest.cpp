@@ -2,6 +2,7 @@
 #include "tests/oauth/Realm.h"
 #include "tests/support/Suite.h"
 
+#include <QJsonArray>
 #include <QTest>
 
 namespace bk::test {

@@ -2,6 +2,7 @@
 #include "tests/oauth/Realm.h"
 #include "tests/support/Suite.h"
 
+#include <QJsonArray>
 #include <QTest>
 
 namespace bk::test {
@@ -20,6 +21,8 @@ private slots:
     void aPreRegisteredClientSendsItsSecret();
     void aCallThatOutwaitsTheSignInSaysHowToSignIn();
     void anotherProcessTakesOverFromOneThatWasKilled();
+    void anEntryFollowsLoginAndLogout();
+    void theCatalogueKeepsAccountsApart();
     void withNoBrowserTheUrlIsLogged();
 };
 
@@ -189,6 +192,46 @@ void SignInTest::anotherProcessTakesOverFromOneThatWasKilled()
     first.process().kill();
     QVERIFY(realm.consent());
     QVERIFY(second.replyTo(id).result());
+}
+
+void SignInTest::anEntryFollowsLoginAndLogout()
+{
+    Realm realm;
+    QVERIFY(realm.addEntry());
+    QProcess& login = realm.world.start({"login", "docs"});
+    QVERIFY(realm.consent());
+    QCOMPARE(outcomeOf(login).code, 0);
+    QVERIFY(realm.world.reaches("docs", State::Connected));
+
+    McpClient& client = realm.world.client({"connect", "docs"});
+    QVERIFY(client.handshake());
+    QCOMPARE(realm.world.run({"logout", "docs"}).code, 0);
+    QVERIFY(realm.world.reaches("docs", State::NeedsLogin));
+    QCOMPARE(realm.world.run({"restart", "docs"}).code, 0);
+    QVERIFY(realm.world.reaches("docs", State::NeedsLogin));
+    QCOMPARE(realm.pages().size(), 1);
+}
+
+void SignInTest::theCatalogueKeepsAccountsApart()
+{
+    Realm realm;
+    const QStringList flags{"--max-wait", "1s"};
+    const auto toolsOf = [](McpClient& client) {
+        return client.replyTo(client.request(Method::ListTools)).json().bytes();
+    };
+    McpClient& first = realm.bridge(flags);
+    QVERIFY(realm.signIn(first));
+    QVERIFY(toolsOf(first).contains("echo"));
+    first.process().closeWriteChannel();
+    QCOMPARE(outcomeOf(first.process()).code, 0);
+
+    realm.expireTokens();
+    realm.revokeRefreshTokens();
+    McpClient& second = realm.bridge(flags);
+    QVERIFY(realm.signIn(second));
+    QCOMPARE(second.echo("someone else"), "someone else");
+    realm.server.stop();
+    QVERIFY(!toolsOf(second).contains("echo"));
 }
 
 void SignInTest::withNoBrowserTheUrlIsLogged()

@@ -14,6 +14,7 @@ class RevisionTest : public QObject {
 private slots:
     void anOlderClientsHandshakeTravelsInEachRequest();
     void aHandshakeMayBeRefusedWithStatus200();
+    void aHandshakeMayBeAnsweredWithTheStatelessRevision();
     void inputRequiredBecomesQuestionsAndARetryWithANewId();
     void aSubscriptionBecomesAListenThatOutlivesARestart();
     void headersFollowTheToolsSchemaEvenWhenItChanges();
@@ -117,6 +118,24 @@ void RevisionTest::aHandshakeMayBeRefusedWithStatus200()
     World world;
     McpClient& client = world.client({"bridge", server.url()});
     QVERIFY(client.handshake());
+    QCOMPARE(client.echo("a"), "a");
+}
+
+void RevisionTest::aHandshakeMayBeAnsweredWithTheStatelessRevision()
+{
+    StatelessServer server;
+    server.intercept = [&server](const Message& message, Exchange& exchange) {
+        const Json result = Json().with("protocolVersion", Json::string(revision::stateless));
+        if (message.method() == Method::Initialize)
+            server.send(exchange, Message::reply(message.id(), result).json().bytes(), {{"Mcp-Session-Id", "1"}});
+        else
+            server.serveStateless(message, exchange);
+        return true;
+    };
+    World world;
+    McpClient& client = world.client({"bridge", server.url()});
+    QVERIFY(client.handshake());
+    QVERIFY(client.received().front().result()["protocolVersion"].toString() != revision::stateless);
     QCOMPARE(client.echo("a"), "a");
 }
 

@@ -6,6 +6,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/DialogFixture.h"
 
+#include <QRegularExpression>
 #include <QTest>
 
 namespace bk::test {
@@ -300,16 +301,17 @@ void AddDialogTest::editsHowALocalServerRuns()
 
 void AddDialogTest::masksSecretsUntilTheyAreRevealed()
 {
+    const QRegularExpression secret("-secret(?!-file)");
     DialogFixture f;
     const MockServer server;
     f.save(entryWithSecrets(server.url()));
     const ui::AddDialog dialog(f.model, "docs");
     QVERIFY(eventually([&dialog] { return visibleFieldsIn(dialog).contains("X-Key"); }));
-    QVERIFY(!visibleFieldsIn(dialog).contains("-secret"));
+    QVERIFY(!visibleFieldsIn(dialog).contains(secret));
     QVERIFY(press(dialog, "Show secrets"));
-    QCOMPARE(visibleFieldsIn(dialog).count("-secret"), 3);
+    QCOMPARE(visibleFieldsIn(dialog).count(secret), 3);
     QVERIFY(press(dialog, "Show secrets"));
-    QVERIFY(!visibleFieldsIn(dialog).contains("-secret"));
+    QVERIFY(!visibleFieldsIn(dialog).contains(secret));
 
     fillIn(dialog, "header", "X-Other: ••••••••");
     QVERIFY(press(dialog, "Test"));

@@ -90,7 +90,7 @@ struct Table : Clock {
         bob.join();
         server->heard();
     }
-    void answerOldest(const Message& reply)
+    void answerOldest(const Message& reply) const
     {
         const auto request = server->pending.extract(server->pending.begin());
         server->listener->replied(request.key(), reply.withId(request.mapped().id()));
