@@ -73,6 +73,8 @@ private:
 
     QByteArray owner_;
     std::string_view raw_;
+    /// The content of the one long string that parse() found in the buffer, which later reading need not scan again.
+    std::string_view bulk_;
 };
 
 struct Json::Member {

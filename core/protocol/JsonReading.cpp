@@ -12,6 +12,7 @@ namespace {
 namespace ondemand = simdjson::ondemand;
 static_assert(Json::padding >= simdjson::SIMDJSON_PADDING);
 
+constexpr size_t smallestBulk = 16 * 1024;
 constexpr std::string_view whitespace = " \t\r\n";
 
 std::string_view trimmed(std::string_view text)
@@ -36,6 +37,35 @@ public:
 
 private:
     ondemand::parser own_;
+};
+
+/// Valid text without the content of the string that makes up most of it, if there is one.
+class Abridgement {
+public:
+    Abridgement(std::string_view whole, std::string_view bulk) : whole_(whole), text_(whole)
+    {
+        if (bulk.size() <= whole.size() / 2 || bulk.data() < whole.data() || bulk.data() >= whole.data() + whole.size())
+            return;
+        gapAt_ = static_cast<size_t>(bulk.data() - whole.data());
+        copy_.append(whole.substr(0, gapAt_)).append(whole.substr(gapAt_ + bulk.size())).append(Json::padding, ' ');
+        text_ = std::string_view(copy_).substr(0, whole.size() - bulk.size());
+    }
+
+    std::string_view text() const { return text_; }
+
+    /// The part of the whole that this part of text() stands for.
+    std::string_view inWhole(std::string_view part) const
+    {
+        const auto moved = [this](size_t at) { return at > gapAt_ ? at + whole_.size() - text_.size() : at; };
+        const auto start = static_cast<size_t>(part.data() - text_.data());
+        return whole_.substr(moved(start), moved(start + part.size()) - moved(start));
+    }
+
+private:
+    std::string_view whole_;
+    std::string_view text_;
+    std::string copy_;
+    size_t gapAt_ = 0;
 };
 
 /// simdjson converts numbers as it checks them, and refuses those that no double or 64-bit integer holds.
@@ -95,42 +125,42 @@ bool hasValidEscapes(std::string_view text)
     return true;
 }
 
-simdjson::error_code check(ondemand::value value, int depth);
+simdjson::error_code check(ondemand::value value, int depth, std::string_view& longest);
 
-simdjson::error_code checkMembers(ondemand::value value, int depth)
+simdjson::error_code checkMembers(ondemand::value value, int depth, std::string_view& longest)
 {
     ondemand::object object;
     SIMDJSON_TRY(value.get_object().get(object))
     for (auto field : object) {
         ondemand::value member;
         SIMDJSON_TRY(field.value().get(member))
-        SIMDJSON_TRY(check(member, depth + 1))
+        SIMDJSON_TRY(check(member, depth + 1, longest))
     }
     return simdjson::SUCCESS;
 }
 
-simdjson::error_code checkElements(ondemand::value value, int depth)
+simdjson::error_code checkElements(ondemand::value value, int depth, std::string_view& longest)
 {
     ondemand::array array;
     SIMDJSON_TRY(value.get_array().get(array))
     for (auto item : array) {
         ondemand::value element;
         SIMDJSON_TRY(item.get(element))
-        SIMDJSON_TRY(check(element, depth + 1))
+        SIMDJSON_TRY(check(element, depth + 1, longest))
     }
     return simdjson::SUCCESS;
 }
 
-/// The on-demand parser checks only what is visited, so this visits everything.
-simdjson::error_code check(ondemand::value value, int depth)
+/// The on-demand parser checks only what is visited, so this visits everything. It notes the longest string.
+simdjson::error_code check(ondemand::value value, int depth, std::string_view& longest)
 {
     if (depth > Json::maxDepth)
         return simdjson::DEPTH_ERROR;
     const std::string_view token = value.raw_json_token();
     switch (token.empty() ? ' ' : token.front()) {
-    case '{': return checkMembers(value, depth);
-    case '[': return checkElements(value, depth);
-    case '"': return value.get_raw_json_string().error();
+    case '{': return checkMembers(value, depth, longest);
+    case '[': return checkElements(value, depth, longest);
+    case '"': longest = token.size() > longest.size() ? token : longest; return value.get_raw_json_string().error();
     default:
         const std::string_view atom = trimmed(token);
         const bool valid = isNumber(atom) || atom == "true" || atom == "false" || atom == "null";
@@ -138,7 +168,7 @@ simdjson::error_code check(ondemand::value value, int depth)
     }
 }
 
-simdjson::error_code checkContainer(std::string_view text)
+simdjson::error_code checkContainer(std::string_view text, std::string_view& longest)
 {
     Document document(text);
     SIMDJSON_TRY(document.error)
@@ -146,7 +176,7 @@ simdjson::error_code checkContainer(std::string_view text)
         return simdjson::TAPE_ERROR;
     ondemand::value root;
     SIMDJSON_TRY(document.root.get_value().get(root))
-    SIMDJSON_TRY(check(root, 0))
+    SIMDJSON_TRY(check(root, 0, longest))
     const bool atEnd = document.root.current_location().error() == simdjson::OUT_OF_BOUNDS;
     return atEnd && hasValidEscapes(text) ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
 }
@@ -176,8 +206,12 @@ Result<Json> Json::parse(QByteArray text)
             return wrapped;
         return wrapped->elements().size() == 1 ? Result<Json>(json) : fail("it is not valid JSON");
     }
-    switch (checkContainer(json.raw_)) {
-    case simdjson::SUCCESS: return json;
+    std::string_view longest;
+    switch (checkContainer(json.raw_, longest)) {
+    case simdjson::SUCCESS:
+        if (longest.size() > smallestBulk)
+            json.bulk_ = longest.substr(1, trimmed(longest).size() - 2);
+        return json;
     case simdjson::UTF8_ERROR: return fail("it is not valid UTF-8");
     case simdjson::DEPTH_ERROR: return fail(QString("it nests deeper than %1 levels").arg(maxDepth));
     case simdjson::MEMALLOC: return fail("there is not enough memory to read it");
@@ -198,7 +232,8 @@ Json::Members Json::members() const
     Members members;
     if (!isObject())
         return members;
-    Document document(raw_);
+    const Abridgement abridged(raw_, bulk_);
+    Document document(abridged.text());
     if (document.error != simdjson::SUCCESS)
         throw std::bad_alloc();
     members.reserve(4);
@@ -207,9 +242,9 @@ Json::Members Json::members() const
         const char* keyStart = field.key().raw() - 1;
         const std::string_view value = rawOf(field.value());
         const std::string_view keyAndColon(keyStart, static_cast<size_t>(value.data() - keyStart));
-        const Json key = slice(keyAndColon.substr(0, keyAndColon.rfind('"') + 1));
+        const std::string_view key = keyAndColon.substr(0, keyAndColon.rfind('"') + 1);
         // A key is decoded after the walk, since decoding would reuse the parser.
-        members.push_back({std::string(key.raw_.substr(1, key.raw_.size() - 2)), slice(value)});
+        members.push_back({std::string(key.substr(1, key.size() - 2)), slice(abridged.inWhole(value))});
     }
     for (Member& member : members) {
         if (member.key.find('\\') != std::string::npos)
@@ -223,11 +258,12 @@ std::vector<Json> Json::elements() const
     std::vector<Json> elements;
     if (!isArray())
         return elements;
-    Document document(raw_);
+    const Abridgement abridged(raw_, bulk_);
+    Document document(abridged.text());
     if (document.error != simdjson::SUCCESS)
         throw std::bad_alloc();
     for (auto item : document.root.get_array())
-        elements.push_back(slice(rawOf(item.value_unsafe())));
+        elements.push_back(slice(abridged.inWhole(rawOf(item.value_unsafe()))));
     return elements;
 }
 

@@ -19,6 +19,7 @@ private slots:
     void refusesWhatItDoesNot();
     void namesTheDepthLimit();
     void slicesKeepTheirBytes();
+    void slicesAroundALongStringKeepTheirBytes();
     void editsTouchOneMember();
     void anyTextSurvivesQuoting();
     void agreesWithQtOnRandomTokenSoup();
@@ -55,6 +56,19 @@ void JsonTest::slicesKeepTheirBytes()
     QCOMPARE(json["a"].elements().at(0).bytes(), R"({"k":[]})");
     QCOMPARE(json["a"].elements().at(1).toText(), "x\"");
     QVERIFY(!json["missing"]["deeper"]);
+}
+
+void JsonTest::slicesAroundALongStringKeepTheirBytes()
+{
+    const QByteArray text = '"' + QByteArray("ab\\\"").repeated(20'000) + '"';
+    const Json json = *Json::parse(R"({"a":1,"b":[2,{"c":)" + text + R"( },"x"],"d":"e"})");
+    QCOMPARE(json["a"].bytes(), "1");
+    QCOMPARE(json["d"].toText(), "e");
+    const std::vector<Json> elements = json["b"].elements();
+    QCOMPARE(elements.size(), 3);
+    QVERIFY(elements[1]["c"].bytes() == text);
+    QCOMPARE(elements[2].toText(), "x");
+    QVERIFY(Json::parse('[' + text + ']')->elements().at(0).bytes() == text);
 }
 
 void JsonTest::editsTouchOneMember()
