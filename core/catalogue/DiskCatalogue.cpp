@@ -14,7 +14,6 @@
 namespace bk {
 namespace {
 
-constexpr Duration saveDelay = 20ms;
 constexpr int daysKeptUnused = 90;
 
 QString catalogueFolder()
@@ -41,7 +40,7 @@ void replaceFile(const QString& path, const QByteArray& bytes)
 
 } // namespace
 
-DiskCatalogue::DiskCatalogue(Entry entry, const QByteArray& context) : saveTimer_([this] { save(); })
+DiskCatalogue::DiskCatalogue(Entry entry, const QByteArray& context)
 {
     entry.enabled = true;
     entry.options.lazy = false;
@@ -52,15 +51,8 @@ DiskCatalogue::DiskCatalogue(Entry entry, const QByteArray& context) : saveTimer
     scope_ = QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact) + context + '\n';
 }
 
-DiskCatalogue::~DiskCatalogue()
-{
-    save();
-}
-
 Json DiskCatalogue::recall(const std::string& key)
 {
-    if (const auto unsaved = unsaved_.find(key); unsaved != unsaved_.end())
-        return unsaved->second;
     const Json result = readFile(pathOf(key), maxMessageBytes).and_then(parseWireJson).value_or(Json());
     return result.isObject() ? result : Json();
 }
@@ -68,34 +60,26 @@ Json DiskCatalogue::recall(const std::string& key)
 bool DiskCatalogue::isFresh(const std::string& key)
 {
     const QFileInfo file(pathOf(key));
-    return unsaved_.contains(key)
-           || (file.exists() && file.lastModified() > QDateTime::currentDateTimeUtc().addDays(-1));
+    return file.exists() && file.lastModified() > QDateTime::currentDateTimeUtc().addDays(-1);
 }
 
+/// Before the client has its reply, so that the next client finds it however soon that starts.
 void DiskCatalogue::remember(const std::string& key, const Json& result)
 {
-    unsaved_.insert_or_assign(key, result);
-    saveTimer_.ensureStartedIn(saveDelay);
+    QFile file(pathOf(key));
+    if (file.open(QIODevice::ReadOnly) && file.readAll() == result.bytes()) {
+        file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
+    } else if (makePrivateFolder(catalogueFolder())) {
+        replaceFile(file.fileName(), result.bytes());
+        static std::once_flag once;
+        std::call_once(once, removeUnused);
+    }
 }
 
 QString DiskCatalogue::pathOf(const std::string& key) const
 {
     const QByteArray account = account_ ? account_() : QByteArray();
     return catalogueFolder() + '/' + paths::digest(scope_ + account + QByteArray::fromStdString(key)) + ".json";
-}
-
-void DiskCatalogue::save()
-{
-    for (const auto& [key, result] : std::exchange(unsaved_, {})) {
-        QFile file(pathOf(key));
-        if (file.open(QIODevice::ReadOnly) && file.readAll() == result.bytes()) {
-            file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
-        } else if (makePrivateFolder(catalogueFolder())) {
-            replaceFile(file.fileName(), result.bytes());
-            static std::once_flag once;
-            std::call_once(once, removeUnused);
-        }
-    }
 }
 
 } // namespace bk

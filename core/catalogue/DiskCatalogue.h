@@ -1,7 +1,6 @@
 // Remembers handshakes and lists in the cache folder, so that a client which starts during an outage has its tools.
 #pragma once
 
-#include "platform/Timer.h"
 #include "session/Listings.h"
 #include "settings/Entry.h"
 
@@ -12,8 +11,6 @@ class DiskCatalogue final : public Catalogue {
 public:
     /// Results are kept apart by the entry's settings and by `context`: whatever else shapes them.
     DiskCatalogue(Entry entry, const QByteArray& context);
-    ~DiskCatalogue() override;
-    Q_DISABLE_COPY_MOVE(DiskCatalogue)
 
     /// Keeps results apart by who is signed in, which may change at any time.
     void followAccount(std::function<QByteArray()> account) { account_ = std::move(account); }
@@ -24,13 +21,9 @@ public:
 
 private:
     QString pathOf(const std::string& key) const;
-    void save();
 
     QByteArray scope_;
     std::function<QByteArray()> account_;
-    /// Saved once the reply is on its way to the client.
-    std::map<std::string, Json> unsaved_;
-    Timer saveTimer_;
 };
 
 } // namespace bk
