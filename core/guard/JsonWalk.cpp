@@ -1,10 +1,10 @@
 #include "guard/JsonWalk.h"
 
-#include "protocol/ByteBlock.h"
 #include "protocol/Json.h"
 
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace bk::walk {
 namespace {
@@ -33,14 +33,7 @@ Role roleAt(std::string_view text, size_t at)
 
 size_t skipString(std::string_view text, size_t at)
 {
-    // Most strings are short and plain, and for those a library call costs more than it saves.
-    if (++at + ByteBlock::size <= text.size()) {
-        const ByteBlock block(&text[at]);
-        const int length = std::countr_zero(block.where('"'));
-        if (length < std::countr_zero(block.where('\\')))
-            return at + static_cast<size_t>(length) + 1;
-    }
-    for (; (at = text.find('"', at)) != invalid; ++at) {
+    while ((at = text.find('"', at + 1)) != invalid) {
         size_t backslashes = 0;
         while (text[at - 1 - backslashes] == '\\')
             ++backslashes;
@@ -50,33 +43,79 @@ size_t skipString(std::string_view text, size_t at)
     return invalid;
 }
 
+/// Each bit becomes the parity of the bits up to it.
+ByteBlock::Mask runningParity(ByteBlock::Mask bits)
+{
+    bits ^= bits << 1;
+    bits ^= bits << 2;
+    bits ^= bits << 4;
+    bits ^= bits << 8;
+    bits ^= bits << 16;
+    return bits ^ bits << 32;
+}
+
 } // namespace
 
-size_t skipValue(std::string_view text, size_t at)
+size_t Skipper::operator()(size_t at)
 {
-    if (at >= text.size())
+    if (at >= text_.size())
         return invalid;
-    if (roleAt(text, at) == Role::Atom) {
-        while (at < text.size() && roleAt(text, at) == Role::Atom)
+    switch (roleAt(text_, at)) {
+    case Role::Open: return skipContainer(at);
+    case Role::Quote: return skipString(text_, at);
+    case Role::Atom:
+        while (at < text_.size() && roleAt(text_, at) == Role::Atom)
             ++at;
         return at;
+    default: return invalid;
     }
-    if (roleAt(text, at) != Role::Open)
-        return roleAt(text, at) == Role::Quote ? skipString(text, at) : invalid;
-    for (size_t depth = 0; at < text.size();) {
-        const Role role = roleAt(text, at);
-        if (role == Role::Quote) {
-            at = skipString(text, at);
-            continue;
+}
+
+inline size_t Skipper::skipContainer(size_t at)
+{
+    if (at < blockStart_ || at >= blockEnd_) {
+        endsInString_ = endsInEscape_ = false;
+        readBlock(at);
+    }
+    size_t depth = 0;
+    for (auto marks = marks_ & ~ByteBlock::Mask() << (at - blockStart_);; marks = marks_) {
+        for (; marks != 0; marks &= marks - 1) {
+            at = blockStart_ + static_cast<size_t>(std::countr_zero(marks));
+            const Role role = roleAt(text_, at);
+            depth += role == Role::Open ? 1 : 0;
+            if (role == Role::Close && --depth == 0)
+                return at + 1;
+            if (role == Role::Foreign)
+                return invalid;
         }
-        ++at;
-        depth += role == Role::Open ? 1 : 0;
-        if (role == Role::Close && --depth == 0)
-            return at;
-        if (role == Role::Foreign)
-            break;
+        if (blockEnd_ >= text_.size())
+            return invalid;
+        readBlock(blockEnd_);
     }
-    return invalid;
+}
+
+void Skipper::readBlock(size_t at)
+{
+    std::array<char, ByteBlock::size> padded;
+    const bool isPartial = at + ByteBlock::size > text_.size();
+    if (isPartial)
+        std::fill(padded.begin() + text_.copy(padded.data(), padded.size(), at), padded.end(), ' ');
+    const ByteBlock block(isPartial ? padded.data() : &text_[at]);
+    blockStart_ = at;
+    blockEnd_ = at + ByteBlock::size;
+
+    ByteBlock::Mask escaped = std::exchange(endsInEscape_, false) ? 1 : 0;
+    for (auto left = block.where('\\') & ~escaped; left != 0; left &= (left - 1) & ~escaped) {
+        const ByteBlock::Mask lowest = left & -left;
+        escaped |= lowest << 1;
+        endsInEscape_ = lowest << 1 == 0;
+    }
+    const ByteBlock::Mask quotes = block.where('"') & ~escaped;
+    const ByteBlock::Mask inString = runningParity(quotes) ^ (endsInString_ ? ~ByteBlock::Mask() : 0);
+    endsInString_ = inString >> (ByteBlock::size - 1) != 0;
+    marks_ = ~(inString | quotes);
+    if (marks_ != 0)
+        marks_ &= ~(block.between('0', ':') | block.between(',', '.') | block.where(' '));
 }
 
 std::string decode(std::string_view token)

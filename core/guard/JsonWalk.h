@@ -2,6 +2,8 @@
 // 40 MB array costs only that page. It checks structure, not every token: what it takes for JSON loses nothing.
 #pragma once
 
+#include "protocol/ByteBlock.h"
+
 #include <string>
 #include <string_view>
 
@@ -21,8 +23,31 @@ inline bool isAt(std::string_view text, size_t at, char character)
     return at < text.size() && text[at] == character;
 }
 
-/// The end of the value that begins at `at`, or `invalid`.
-size_t skipValue(std::string_view text, size_t at);
+/// Finds the ends of values. It reads a block at a time, so one that is kept is quicker on a run of small values.
+class Skipper {
+public:
+    explicit Skipper(std::string_view text) : text_(text) {}
+
+    /// The end of the value that begins at `at`, or `invalid`.
+    size_t operator()(size_t at);
+
+private:
+    size_t skipContainer(size_t at);
+    void readBlock(size_t at);
+
+    std::string_view text_;
+    size_t blockStart_ = 0;
+    size_t blockEnd_ = 0;
+    /// The block's bytes that are outside strings and need a look: brackets, letters, and what is foreign to JSON.
+    ByteBlock::Mask marks_ = 0;
+    bool endsInString_ = false;
+    bool endsInEscape_ = false;
+};
+
+inline size_t skipValue(std::string_view text, size_t at)
+{
+    return Skipper(text)(at);
+}
 
 /// A string token's content.
 std::string decode(std::string_view token);

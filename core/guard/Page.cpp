@@ -76,9 +76,10 @@ Place placeOfRecord(const Part& part, qint64 index)
     if (part.shape.kind != Shape::Kind::Array)
         return {};
     const std::string_view text = part.text();
+    walk::Skipper skip(text);
     Place place{nextRecord(text, 0)};
     for (; place.index < std::min(index, part.shape.count); ++place.index)
-        place.offset = nextRecord(text, walk::skipValue(text, place.offset));
+        place.offset = nextRecord(text, skip(place.offset));
     return place;
 }
 

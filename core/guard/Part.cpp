@@ -35,19 +35,19 @@ QString keysOf(std::string_view text, size_t at)
 /// Finds an object's members and its largest arrays in one pass.
 class Survey {
 public:
-    explicit Survey(std::string_view text) : text_(text) {}
+    explicit Survey(std::string_view text) : text_(text), skip_(text) {}
 
     size_t visit(size_t at, qint64& count)
     {
         if (path_.size() >= deepestSurvey || (text_[at] != '{' && text_[at] != '['))
-            return walk::skipValue(text_, at);
+            return skip_(at);
         size_t largestChild = 0;
         const size_t end = walk::children(text_, at, [&](const walk::Child& child) {
             qint64 inner = 0;
             // Arrays inside the later records of an array are seldom notable, and skipping is quicker.
             const bool isSkipped = child.key.empty() && child.index > 0 && largestChild < text_.size() / 100;
             path_.push_back(child);
-            const size_t childEnd = isSkipped ? walk::skipValue(text_, child.start) : visit(child.start, inner);
+            const size_t childEnd = isSkipped ? skip_(child.start) : visit(child.start, inner);
             path_.pop_back();
             largestChild = std::max(largestChild, childEnd - child.start);
             if (path_.empty() && childEnd != walk::invalid)
@@ -117,6 +117,7 @@ private:
     }
 
     std::string_view text_;
+    walk::Skipper skip_;
     std::vector<walk::Child> path_;
     QStringList members_;
     std::vector<Array> arrays_;
@@ -131,9 +132,10 @@ Shape shapeOf(std::string_view text)
     size_t end = walk::invalid;
     if (walk::isAt(text, start, '[')) {
         shape.kind = Shape::Kind::Array;
+        walk::Skipper skip(text);
         end = walk::children(text, start, [&](const walk::Child& child) {
             ++shape.count;
-            return walk::skipValue(text, child.start);
+            return skip(child.start);
         });
         if (const QString keys = keysOf(text, walk::skipSpace(text, start + 1)); !keys.isEmpty())
             shape.outline = QString("The first record has the keys %1.").arg(keys);

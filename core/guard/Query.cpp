@@ -15,6 +15,7 @@ using Kind = Shape::Kind;
 /// The value that a JSON Pointer names, or the part of the pointer that leads nowhere.
 tl::expected<std::string_view, std::string> resolve(std::string_view text, std::string_view pointer)
 {
+    walk::Skipper skip(text);
     size_t at = walk::skipSpace(text, 0);
     for (size_t done = 0; done < pointer.size();) {
         const std::string_view step = pointer.substr(done, pointer.find('/', done + 1) - done);
@@ -23,14 +24,14 @@ tl::expected<std::string_view, std::string> resolve(std::string_view text, std::
         walk::children(text, at, [&](const walk::Child& child) {
             if ((!child.key.empty() || child.index == index) && walk::pointerStep(child.key, child.index) == step)
                 found = child.start;
-            return found == walk::invalid ? walk::skipValue(text, child.start) : walk::invalid;
+            return found == walk::invalid ? skip(child.start) : walk::invalid;
         });
         done += step.size();
         if (found == walk::invalid)
             return tl::unexpected(std::string(pointer.substr(0, done)));
         at = found;
     }
-    const size_t end = walk::skipValue(text, at);
+    const size_t end = skip(at);
     if (end == walk::invalid)
         return tl::unexpected(std::string(pointer));
     return text.substr(at, end - at);
@@ -140,9 +141,10 @@ QByteArray& startRecord(QByteArray& array)
 QByteArray matchingRecords(std::string_view text, std::optional<Finder> finder, Projection& projection)
 {
     QByteArray out;
+    walk::Skipper skip(text);
     walk::children(text, walk::skipSpace(text, 0), [&](const walk::Child& child) {
         const size_t match = finder ? finder->next(child.start) : child.start;
-        const size_t end = match == walk::invalid ? match : walk::skipValue(text, child.start);
+        const size_t end = match == walk::invalid ? match : skip(child.start);
         if (match < end)
             projection.append(startRecord(out), text.substr(child.start, end - child.start));
         return end;
@@ -156,10 +158,11 @@ struct ObjectSearch {
 
     void visit(size_t at, const std::string& pointer, int depth)
     {
+        walk::Skipper skip(text);
         walk::children(text, at, [&](const walk::Child& child) {
             const size_t from = child.key.empty() ? child.start : static_cast<size_t>(child.key.data() - text.data());
             const size_t match = finder.next(from);
-            const size_t end = match == walk::invalid ? match : walk::skipValue(text, child.start);
+            const size_t end = match == walk::invalid ? match : skip(child.start);
             if (match >= end)
                 return end;
             const std::string_view value = text.substr(child.start, end - child.start);

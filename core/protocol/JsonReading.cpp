@@ -4,6 +4,7 @@
 
 #include <simdjson.h>
 
+#include <bit>
 #include <charconv>
 
 namespace bk {
@@ -95,8 +96,8 @@ bool isNumber(std::string_view token)
 size_t nextEscape(std::string_view text, size_t at)
 {
     for (; at + ByteBlock::size < text.size(); at += ByteBlock::size) {
-        if ((ByteBlock(&text[at]).where('\\') & ~ByteBlock(&text[at + 1]).where('"')) != 0)
-            break;
+        if (const auto found = ByteBlock(&text[at]).where('\\') & ~ByteBlock(&text[at + 1]).where('"'))
+            return at + static_cast<size_t>(std::countr_zero(found));
     }
     return text.find('\\', at);
 }

@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <utility>
 
 namespace bk {
 namespace {
@@ -62,6 +63,28 @@ char* putUtf8(char* out, char32_t point)
     return out;
 }
 
+/// The code point of the `\u` escape at `at`, or of the pair that begins there, and its length.
+std::pair<char32_t, size_t> pointAt(std::string_view escaped, size_t at)
+{
+    const char32_t first = hexAt(escaped, at + 2);
+    if (QChar::isHighSurrogate(first) && escaped.substr(at + 6).starts_with("\\u")
+        && QChar::isLowSurrogate(hexAt(escaped, at + 8)))
+        return {QChar::surrogateToUcs4(char16_t(first), char16_t(hexAt(escaped, at + 8))), 12};
+    return {first, 6};
+}
+
+/// Writes what the escape at `at` stands for, and returns its end.
+inline size_t unescapeOne(std::string_view escaped, size_t at, char*& out)
+{
+    if (escaped[at + 1] != 'u') {
+        *out++ = unescapedLetters[byteAt(escaped, at + 1)];
+        return at + 2;
+    }
+    const auto [point, length] = pointAt(escaped, at);
+    out = putUtf8(out, point);
+    return at + length;
+}
+
 } // namespace
 
 void appendEscaped(QByteArray& out, std::string_view utf8)
@@ -98,34 +121,28 @@ void appendUnescaped(QByteArray& out, std::string_view escaped)
     const qsizetype start = out.size();
     out.resize(start + std::ssize(escaped));
     char* end = out.data() + start;
-    for (size_t at = 0; at < escaped.size();) {
-        // A block is copied whole, and counts up to its first backslash. The text only shrinks, so there is room.
-        while (at + ByteBlock::size <= escaped.size()) {
+    size_t at = 0;
+    // A whole block is copied after each escape, and counts up to the next. The text only shrinks, so there is room.
+    while (at + 3 * ByteBlock::size <= escaped.size()) {
+        const size_t block = at;
+        ByteBlock::Mask backslashes = ByteBlock(&escaped[block]).where('\\');
+        for (; backslashes != 0; backslashes &= backslashes - 1) {
+            const size_t next = block + static_cast<size_t>(std::countr_zero(backslashes));
+            if (next < at)
+                continue;
             std::memcpy(end, &escaped[at], ByteBlock::size);
-            const auto plain =
-                static_cast<size_t>(std::countr_zero(ByteBlock(&escaped[at]).where('\\') | 1U << ByteBlock::size));
-            end += plain;
-            at += plain;
-            if (plain < ByteBlock::size)
-                break;
+            end += next - at;
+            at = unescapeOne(escaped, next, end);
         }
-        while (at < escaped.size() && escaped[at] != '\\')
+        std::memcpy(end, &escaped[at], ByteBlock::size);
+        const size_t stop = std::max(at, block + ByteBlock::size);
+        end += stop - std::exchange(at, stop);
+    }
+    while (at < escaped.size()) {
+        if (escaped[at] == '\\')
+            at = unescapeOne(escaped, at, end);
+        else
             *end++ = escaped[at++];
-        if (at == escaped.size())
-            break;
-        if (escaped[at + 1] != 'u') {
-            *end++ = unescapedLetters[byteAt(escaped, at + 1)];
-            at += 2;
-            continue;
-        }
-        char32_t point = hexAt(escaped, at + 2);
-        at += 6;
-        if (QChar::isHighSurrogate(point) && escaped.substr(at).starts_with("\\u")
-            && QChar::isLowSurrogate(hexAt(escaped, at + 2))) {
-            point = QChar::surrogateToUcs4(char16_t(point), char16_t(hexAt(escaped, at + 2)));
-            at += 6;
-        }
-        end = putUtf8(end, point);
     }
     out.resize(end - out.data());
 }

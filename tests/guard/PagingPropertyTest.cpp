@@ -1,4 +1,5 @@
 // For random JSON and text and any budget, each page fits and the pages hold everything.
+#include "guard/JsonWalk.h"
 #include "tests/guard/GuardFixture.h"
 #include "tests/support/Suite.h"
 
@@ -14,6 +15,8 @@ private slots:
     void pagesOfTextOrAnObjectJoinToTheOriginal();
     void pagesOfAnArrayHoldEveryRecordInOrder();
     void pagesOfSeveralBlocksHoldEveryBlock();
+    void everyValueEndsWhereItWasWrittenToEnd();
+    void whatIsForeignToJsonMakesText();
 };
 
 namespace {
@@ -130,6 +133,33 @@ void PagingPropertyTest::pagesOfSeveralBlocksHoldEveryBlock()
             QVERIFY2(at >= 0, QByteArray::number(seed));
             at += block.size();
         }
+    }
+}
+
+void PagingPropertyTest::everyValueEndsWhereItWasWrittenToEnd()
+{
+    for (unsigned seed = 0; seed < rounds; ++seed) {
+        Dice dice{std::mt19937(seed)};
+        const std::vector<Json> values = dice.values(50, 3);
+        const Json array = Json::array(values);
+        walk::Skipper skip(array.raw());
+        size_t at = 1;
+        for (const Json& value : values) {
+            QCOMPARE(skip(at), at + value.raw().size());
+            at += value.raw().size() + 1;
+        }
+        QCOMPARE(skip(0), array.raw().size());
+        QCOMPARE(walk::skipValue(array.raw().substr(0, dice.below(array.raw().size())), 0), walk::invalid);
+    }
+}
+
+void PagingPropertyTest::whatIsForeignToJsonMakesText()
+{
+    for (size_t indent = 0; indent < 2 * ByteBlock::size; ++indent) {
+        const std::string start = "[{" + std::string(indent, ' ');
+        QCOMPARE(shapeOf(start + "\"a\\\\\":\"'/é\"}]").kind, Shape::Kind::Array);
+        for (const char* foreign : {"'a':1", "id:1", "1/2", "é", "\\\"b\""})
+            QCOMPARE(shapeOf(start + foreign + "}]").kind, Shape::Kind::Text);
     }
 }
 
