@@ -25,4 +25,15 @@ target_sources(adapter PRIVATE ${manifest_resources})
 target_link_libraries(adapter PRIVATE valijson)
 target_link_libraries(clients PRIVATE tomlplusplus::tomlplusplus)
 
+# The files in platform/ itself are portable. Its folders hold what each system does in its own way.
+if(APPLE)
+    set(system_folders posix macos)
+else()
+    set(system_folders posix linux)
+endif()
+foreach(folder IN LISTS system_folders)
+    file(GLOB system_sources CONFIGURE_DEPENDS platform/${folder}/*.cpp platform/${folder}/*.h)
+    target_sources(platform PRIVATE ${system_sources})
+endforeach()
+
 set_source_files_properties(platform/Program.cpp PROPERTIES COMPILE_DEFINITIONS BRIDGEKEEPER_VERSION="${PROJECT_VERSION}")

@@ -1,36 +1,29 @@
 #include "platform/Browser.h"
 
 #include "platform/LoginShell.h"
+#include "platform/Native.h"
 #include "platform/Program.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QStandardPaths>
 #include <QTimer>
 
 namespace bk {
 namespace {
 
-bool hasDisplay(const QProcessEnvironment& environment)
-{
-    return !environment.value("DISPLAY").isEmpty() || !environment.value("WAYLAND_DISPLAY").isEmpty();
-}
-
 /// By convention BROWSER lists commands between colons, in which %s stands for the URL.
 QList<QStringList> browserCommands(const QProcessEnvironment& environment)
 {
     QList<QStringList> commands;
-    for (const QString& choice : environment.value("BROWSER").split(':', Qt::SkipEmptyParts))
+    for (const QString& choice : environment.value("BROWSER").split(QDir::listSeparator(), Qt::SkipEmptyParts))
         commands << (QFileInfo(choice).isFile() ? QStringList{choice} : QProcess::splitCommand(choice));
-    // With no display these would start a text browser that nobody sees.
-    if (hasDisplay(environment))
-        commands << QStringList{"xdg-open"} << QStringList{"gio", "open"} << QStringList{"x-www-browser"};
-    return commands;
+    return commands + native::desktopOpeners(environment);
 }
 
 Result<> startBrowser(const QUrl& url, const QProcessEnvironment& environment)
 {
     const QString address = url.toString(QUrl::FullyEncoded);
-    const QStringList folders = environment.value("PATH", "/usr/local/bin:/usr/bin:/bin").split(':');
+    const QStringList folders = environment.value("PATH", "/usr/local/bin:/usr/bin:/bin").split(QDir::listSeparator());
     for (QStringList command : browserCommands(environment)) {
         const QString program = QStandardPaths::findExecutable(command.value(0), folders);
         if (program.isEmpty())
@@ -53,7 +46,7 @@ void openInBrowser(const QUrl& url, QObject* context, const std::function<void(c
             return;
         }
         const QProcessEnvironment own = QProcessEnvironment::systemEnvironment();
-        if (hasDisplay(own) || !own.value("BROWSER").isEmpty()) {
+        if (!browserCommands(own).isEmpty()) {
             if (const auto started = startBrowser(url, own); started) {
                 done(started);
                 return;

@@ -1,12 +1,10 @@
 #include "platform/Files.h"
 
+#include "platform/Native.h"
+
 #include <QFileInfo>
 #include <QSaveFile>
 #include <QThread>
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 
 namespace bk {
 
@@ -17,7 +15,7 @@ Result<> makePrivateFolder(const QString& path)
         return {};
     if (auto parent = makePrivateFolder(folder.absolutePath()); !parent)
         return parent;
-    if (::mkdir(QFile::encodeName(path).constData(), S_IRWXU) != 0) {
+    if (!native::createPrivateFolder(path)) {
         const QString cause = qt_error_string();
         if (!QFileInfo(path).isDir())
             return fail(QString("cannot create the folder %1: %2").arg(path, cause));
@@ -60,25 +58,23 @@ Result<> writePrivateFile(const QString& path, const QByteArray& bytes)
     return fail(QString("cannot write %1: %2").arg(path, file.errorString()));
 }
 
-QByteArray fileIdentity(const QString& path)
+Result<> removeFile(const QString& path)
 {
-    struct stat file {};
-    if (::stat(QFile::encodeName(path).constData(), &file) != 0 || file.st_size == 0)
-        return {};
-    return QByteArray::number(qint64(file.st_ino)) + ' ' + QByteArray::number(qint64(file.st_ctim.tv_sec)) + '.'
-           + QByteArray::number(qint64(file.st_ctim.tv_nsec));
+    if (QFile file(path); file.exists() && !file.remove())
+        return fail(QString("cannot remove %1: %2").arg(path, file.errorString()));
+    return {};
 }
 
 Result<std::optional<FileLock>> FileLock::acquire(const QString& path, Duration patience)
 {
     if (auto folder = makePrivateFolder(QFileInfo(path).absolutePath()); !folder)
         return fail(folder.error());
-    Descriptor file(::open(QFile::encodeName(path).constData(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    Descriptor file = native::openLockFile(path);
     if (!file)
         return fail(QString("cannot open %1: %2").arg(path, qt_error_string()));
     const Instant deadline = systemClock().now() + patience;
-    while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK)
+    for (auto lock = native::tryLock(file); lock != native::Locking::Taken; lock = native::tryLock(file)) {
+        if (lock == native::Locking::Failed)
             return fail(QString("cannot lock %1: %2").arg(path, qt_error_string()));
         if (systemClock().now() >= deadline)
             return std::nullopt;

@@ -18,6 +18,9 @@ Result<QByteArray> readFile(const QString& path, qint64 limit);
 /// Replaces the file in one step, with mode 0600, creating its folder. A symlink is followed and kept.
 Result<> writePrivateFile(const QString& path, const QByteArray& bytes);
 
+/// A file that is missing already is no error.
+Result<> removeFile(const QString& path);
+
 /// Differs once the file has been written or replaced. Empty for a file that is missing or has no content.
 QByteArray fileIdentity(const QString& path);
 

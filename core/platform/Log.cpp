@@ -1,15 +1,12 @@
 #include "platform/Log.h"
 
 #include "platform/Files.h"
+#include "platform/Native.h"
 
 #include <QDateTime>
 #include <QFileInfo>
 
-#include <fcntl.h>
-#include <poll.h>
-
-#include <climits>
-#include <cstdio>
+#include <filesystem>
 #include <mutex>
 
 namespace bk {
@@ -30,25 +27,16 @@ QString logPath;
 /// A client may never read our stderr. What its pipe cannot take is dropped.
 void writeToStandardError(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& text)
 {
-    const QByteArray line = masked(text).toUtf8() + '\n';
-    for (qsizetype at = 0; at < line.size(); at += PIPE_BUF) {
-        pollfd output{.fd = STDERR_FILENO, .events = POLLOUT};
-        const auto size = static_cast<size_t>(std::min<qsizetype>(PIPE_BUF, line.size() - at));
-        if (::poll(&output, 1, 0) != 1 || ::write(STDERR_FILENO, line.constData() + at, size) < 0)
-            return;
-    }
+    native::offerToStandardError(masked(text).toUtf8() + '\n');
 }
 
 /// Opens the file for each message, so that it follows a rotation by another process.
 void writeToFile(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& text)
 {
-    const QByteArray name = QFile::encodeName(logPath);
-    const Descriptor file(::open(name.constData(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
     const QString time = QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm:ss.zzz ");
     const QByteArray line = (time + masked(text).replace('\n', '\n' + time)).toUtf8() + '\n';
-    if (::write(file.get(), line.constData(), static_cast<size_t>(line.size())) > 0
-        && ::lseek(file.get(), 0, SEEK_CUR) > rotationBytes)
-        std::rename(name.constData(), (name + ".1").constData());
+    if (std::error_code ignored; native::appendToFile(logPath, line) > rotationBytes)
+        std::filesystem::rename(logPath.toStdU16String(), (logPath + ".1").toStdU16String(), ignored);
 }
 
 } // namespace

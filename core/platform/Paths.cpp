@@ -1,5 +1,7 @@
 #include "platform/Paths.h"
 
+#include "platform/Native.h"
+
 #include <QCryptographicHash>
 #include <QDir>
 
@@ -10,6 +12,11 @@ QString folder(const char* usual, const char* underCustomHome = "")
 {
     const QString custom = customHome();
     return custom.isEmpty() ? QDir::homePath() + usual : custom + underCustomHome;
+}
+
+QString logFolder()
+{
+    return folder(native::ownFolders().logs, "/logs");
 }
 
 /// Entry names are free text, so their files carry a readable part and a digest.
@@ -33,17 +40,17 @@ QString customHome()
 
 QString settingsFile()
 {
-    return folder("/.config/bridgekeeper") + "/settings.json";
+    return folder(native::ownFolders().settings) + "/settings.json";
 }
 
 QString stateFolder()
 {
-    return folder("/.local/state/bridgekeeper");
+    return folder(native::ownFolders().state);
 }
 
 QString cacheFolder()
 {
-    return folder("/.cache/bridgekeeper", "/cache");
+    return folder(native::ownFolders().cache, "/cache");
 }
 
 QString runFolder()
@@ -63,12 +70,12 @@ QString workerSocket(const QString& entry)
 
 QString logFile(const QString& entry)
 {
-    return stateFolder() + "/logs/" + fileNameFor(entry) + ".log";
+    return logFolder() + '/' + fileNameFor(entry) + ".log";
 }
 
 QString supervisorLogFile()
 {
-    return stateFolder() + "/logs/supervisor.log";
+    return logFolder() + "/supervisor.log";
 }
 
 QString digest(const QByteArray& bytes)

@@ -4,20 +4,9 @@
 
 #include <array>
 #include <cmath>
-#include <ctime>
 
 namespace bk {
 namespace {
-
-class BootClock final : public Clock {
-public:
-    Instant now() const override
-    {
-        timespec time{};
-        clock_gettime(CLOCK_BOOTTIME, &time);
-        return Instant(std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec / 1'000'000));
-    }
-};
 
 struct Unit {
     const char* suffix;
@@ -27,12 +16,6 @@ constexpr std::array units{Unit{"d", 24h}, Unit{"h", 1h}, Unit{"m", 1min}, Unit{
 constexpr Duration longestDuration = 365 * 24h;
 
 } // namespace
-
-const Clock& systemClock()
-{
-    static const BootClock clock;
-    return clock;
-}
 
 Result<Duration> parseDuration(const QString& text)
 {

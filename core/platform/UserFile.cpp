@@ -1,11 +1,10 @@
 #include "platform/UserFile.h"
 
 #include "platform/Files.h"
+#include "platform/Native.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
-
-#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -30,14 +29,8 @@ Result<QString> endOfLinks(const QString& path)
 /// Gives the open file its content, and the owner and mode of the file that it will replace.
 bool stage(QSaveFile& file, const QByteArray& bytes)
 {
-    struct stat old {};
-    const bool exists = ::stat(QFile::encodeName(file.fileName()).constData(), &old) == 0;
-    // Only root may give a file away; for anyone else it becomes their own, as with any editor.
-    if (exists)
-        std::ignore = ::fchown(file.handle(), old.st_uid, old.st_gid);
     // Syncing here keeps the slow part of commit() out of the gap between the comparison and the rename.
-    return ::fchmod(file.handle(), exists ? old.st_mode & ALLPERMS : S_IRUSR | S_IWUSR) == 0
-           && file.write(bytes) == bytes.size() && file.flush() && ::fsync(file.handle()) == 0;
+    return native::inheritAccess(file) && file.write(bytes) == bytes.size() && file.flush() && native::syncToDisk(file);
 }
 
 } // namespace

@@ -1,32 +1,47 @@
 #include "platform/TcpConnector.h"
 
+#include "platform/posix/Posix.h"
+
 #include <QTimer>
 #include <QUrl>
 
-#include <fcntl.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <sys/socket.h>
 
-#include <array>
 #include <thread>
 
 namespace bk {
 namespace {
 
-constexpr timeval timePerAddress{.tv_sec = 4};
+constexpr int msPerAddress = 4000;
 constexpr int tcpKeepAliveSeconds = 15;
 
 void tune(const Descriptor& socket)
 {
-    const auto set = [&socket](int level, int name, auto value) {
+    const auto set = [&socket](int level, int name, int value) {
         ::setsockopt(socket.get(), level, name, &value, sizeof value);
     };
-    set(SOL_SOCKET, SO_SNDTIMEO, timePerAddress);
     set(SOL_SOCKET, SO_KEEPALIVE, 1);
-    set(IPPROTO_TCP, TCP_KEEPIDLE, tcpKeepAliveSeconds);
+    set(IPPROTO_TCP, posix::keepAliveIdleOption(), tcpKeepAliveSeconds);
     set(IPPROTO_TCP, TCP_KEEPINTVL, tcpKeepAliveSeconds);
     set(IPPROTO_TCP, TCP_NODELAY, 1);
+}
+
+/// Returns 0, or the number of the error.
+int connectInTime(const Descriptor& socket, const addrinfo& address)
+{
+    tune(socket);
+    if (::connect(socket.get(), address.ai_addr, address.ai_addrlen) != 0 && errno != EINPROGRESS)
+        return errno;
+    pollfd settled{.fd = socket.get(), .events = POLLOUT};
+    int error = ETIMEDOUT;
+    socklen_t size = sizeof error;
+    if (::poll(&settled, 1, msPerAddress) == 1)
+        ::getsockopt(socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
+    return error;
 }
 
 TcpConnector::Outcome connectAndWait(const QByteArray& host, quint16 port)
@@ -43,14 +58,12 @@ TcpConnector::Outcome connectAndWait(const QByteArray& host, quint16 port)
 
     int error = 0;
     for (const addrinfo* address = first; address != nullptr; address = address->ai_next) {
-        Descriptor socket(::socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-        if (socket) {
-            tune(socket);
-            if (::connect(socket.get(), address->ai_addr, address->ai_addrlen) == 0)
-                return socket;
-        }
+        Descriptor socket = posix::openSocket(address->ai_family);
+        const int latest = socket ? connectInTime(socket, *address) : errno;
+        if (latest == 0)
+            return socket;
         if (error != ECONNREFUSED)
-            error = errno == EINPROGRESS ? ETIMEDOUT : errno;
+            error = latest;
     }
     const bool wasRefused = error == ECONNREFUSED;
     return tl::unexpected(
@@ -61,19 +74,19 @@ TcpConnector::Outcome connectAndWait(const QByteArray& host, quint16 port)
 
 TcpConnector::TcpConnector(const QString& host, quint16 port, Handler handler)
 {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    posix::Pipe pipe = posix::openPipe();
+    if (!pipe.readEnd) {
         QTimer::singleShot(0, &notifier_, [handler = std::move(handler), error = Error{.text = qt_error_string()}] {
             handler(tl::unexpected(error));
         });
         return;
     }
-    finished_.reset(ends[0]);
+    finished_ = std::move(pipe.readEnd);
     // A lookup can neither be polled nor cancelled, so it gets a thread, whose end closes the pipe.
     std::promise<Outcome> promise;
     outcome_ = promise.get_future();
     const QByteArray name = host.contains(':') ? host.toLatin1() : QUrl::toAce(host);
-    std::thread([promise = std::move(promise), running = Descriptor(ends[1]), name, port]() mutable {
+    std::thread([promise = std::move(promise), running = std::move(pipe.writeEnd), name, port]() mutable {
         promise.set_value(connectAndWait(name, port));
     }).detach();
     notifier_.setSocket(finished_.get());

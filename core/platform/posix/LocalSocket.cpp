@@ -1,10 +1,10 @@
 #include "platform/LocalSocket.h"
 
 #include "platform/Files.h"
+#include "platform/posix/Posix.h"
 
 #include <QFileInfo>
 
-#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -13,29 +13,32 @@ namespace {
 
 using Attach = int (*)(int, const sockaddr*, socklen_t);
 
-/// A socket address holds about 100 bytes, so a longer path is reached through a descriptor of its folder.
+/// A socket address holds about 100 bytes, so a longer path is reached through a short one to its folder.
 Result<Descriptor> attachedSocket(const QString& path, Attach attach)
 {
+    Descriptor socket = posix::openSocket(AF_UNIX);
     sockaddr_un address{.sun_family = AF_UNIX};
-    QByteArray name = QFile::encodeName(path);
-    Descriptor folder;
-    if (name.size() >= std::ssize(address.sun_path)) {
-        const QFileInfo file(path);
-        folder.reset(::open(QFile::encodeName(file.absolutePath()).constData(), O_PATH | O_CLOEXEC));
-        name = "/proc/self/fd/" + QByteArray::number(folder.get()) + '/' + QFile::encodeName(file.fileName());
-    }
-    qstrncpy(address.sun_path, name.constData(), sizeof address.sun_path);
-    Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!socket || attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-        return fail(QString("%1: %2").arg(path, qt_error_string()));
+    const auto attachTo = [&](const QByteArray& name) -> Result<> {
+        qstrncpy(address.sun_path, name.constData(), sizeof address.sun_path);
+        if (!socket || attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+            return fail(qt_error_string());
+        return {};
+    };
+    const auto attachWithin = [&](const QByteArray& folder) {
+        return attachTo(folder + '/' + QFile::encodeName(QFileInfo(path).fileName()));
+    };
+    const QByteArray name = QFile::encodeName(path);
+    const Result<> attached = name.size() < std::ssize(address.sun_path)
+                                  ? attachTo(name)
+                                  : posix::withShortPathTo(QFileInfo(path).absolutePath(), attachWithin);
+    if (!attached)
+        return fail(QString("%1: %2").arg(path, attached.error()));
     return socket;
 }
 
 bool isOwnUser(const Descriptor& socket)
 {
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == ::geteuid();
+    return posix::userOfPeer(socket) == ::geteuid();
 }
 
 } // namespace
@@ -70,7 +73,7 @@ LocalListener::LocalListener(Descriptor socket, Handler handler)
     : socket_(std::move(socket)), notifier_(socket_.get(), QSocketNotifier::Read)
 {
     QObject::connect(&notifier_, &QSocketNotifier::activated, [this, handler = std::move(handler)] {
-        Descriptor peer(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+        Descriptor peer = posix::acceptFrom(socket_);
         if (peer && isOwnUser(peer))
             handler(std::make_unique<Stream>(std::move(peer)));
     });

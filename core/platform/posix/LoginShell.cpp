@@ -4,6 +4,7 @@
 #include "platform/Log.h"
 #include "platform/Program.h"
 #include "platform/Time.h"
+#include "platform/posix/Posix.h"
 
 #include <QDir>
 #include <QProcess>
@@ -19,22 +20,19 @@ namespace {
 
 /// Start-up files may print anything, so the output that we want stands between marks.
 constexpr const char* mark = "--bridgekeeper--\n";
-constexpr const char* script = "echo --bridgekeeper--; /usr/bin/env -0; echo --bridgekeeper--; "
-                               "systemctl --user show-environment";
+constexpr const char* script = "echo --bridgekeeper--; /usr/bin/env -0; echo --bridgekeeper--; ";
 
 QProcessEnvironment minimalEnvironment()
 {
-    QProcessEnvironment environment;
+    QProcessEnvironment environment = posix::loginDefaults();
     environment.insert("HOME", QDir::homePath());
-    environment.insert("PATH", qEnvironmentVariable("PATH", "/usr/local/bin:/usr/bin:/bin"));
+    environment.insert("PATH", qEnvironmentVariable("PATH", environment.value("PATH")));
     const passwd* user = ::getpwuid(::getuid());
     environment.insert("SHELL", qEnvironmentVariable("SHELL", user != nullptr ? user->pw_shell : "/bin/sh"));
     if (user != nullptr) {
         environment.insert("USER", user->pw_name);
         environment.insert("LOGNAME", user->pw_name);
     }
-    if (const QString folder = QString("/run/user/%1").arg(::getuid()); QFileInfo::exists(folder))
-        environment.insert("XDG_RUNTIME_DIR", folder);
     return environment;
 }
 
@@ -84,7 +82,7 @@ void askLoginEnvironment(QObject* context, const std::function<void(const QProce
             ::kill(static_cast<pid_t>(-shell->processId()), SIGKILL);
     });
     // Version managers such as nvm are set up in the files of interactive shells.
-    shell->start(minimal.value("SHELL"), {"-i", "-l", "-c", script});
+    shell->start(minimal.value("SHELL"), {"-i", "-l", "-c", QString(script) + posix::sessionVariablesCommand()});
 }
 
 } // namespace bk

@@ -2,6 +2,7 @@
 
 #include "platform/Log.h"
 #include "platform/Program.h"
+#include "platform/posix/Posix.h"
 
 #include <sys/socket.h>
 
@@ -28,12 +29,11 @@ done)";
 
 Result<> Keeper::start()
 {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    auto [ours, theirs] = posix::openSocketPair();
+    if (!ours)
         return fail("cannot start a keeper: " + qt_error_string());
-    const Descriptor theirs(ends[1]);
-    socket_ = ends[0];
-    line_ = std::make_unique<Stream>(Descriptor(socket_));
+    socket_ = ours.get();
+    line_ = std::make_unique<Stream>(std::move(ours));
     QObject::connect(line_.get(), &Stream::inputEnded, [this] {
         if (group_ == 0)
             return;
@@ -57,7 +57,7 @@ void Keeper::entrustOwnGroup() const
 void Keeper::entrust(qint64 group) const
 {
     std::array<char, 24> line{};
-    char* end = std::to_chars(line.begin(), line.end() - 1, group).ptr;
+    char* end = std::to_chars(line.data(), &line.back(), group).ptr;
     *end++ = '\n';
     ::send(socket_, line.data(), static_cast<size_t>(end - line.data()), MSG_NOSIGNAL);
 }
