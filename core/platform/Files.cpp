@@ -53,8 +53,12 @@ Result<> writePrivateFile(const QString& path, const QByteArray& bytes)
     QSaveFile file(path);
     // Qt 6.4's commit() overlooks a failure of its own last flush, so flush first.
     if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
-        && file.write(bytes) == bytes.size() && file.flush() && file.commit())
-        return {};
+        && file.write(bytes) == bytes.size() && file.flush()) {
+        // The sync in commit() leaves the bytes in the drive's cache on macOS.
+        native::syncToDisk(file);
+        if (file.commit())
+            return {};
+    }
     return fail(QString("cannot write %1: %2").arg(path, file.errorString()));
 }
 

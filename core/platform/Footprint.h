@@ -16,7 +16,7 @@ struct ProcessSet {
     bool operator==(const ProcessSet&) const = default;
 };
 
-/// The proportional set size of each set, in bytes: a page that n processes share counts 1/n for each of them.
+/// The bytes that each set holds, by a measure that does not count shared libraries in full for every process.
 /// A process that has ended counts as nothing. The system's processes are listed once, however many sets there are.
 std::vector<qint64> footprintsOf(std::span<const ProcessSet> sets);
 

@@ -54,11 +54,6 @@ int posix::keepAliveIdleOption()
     return TCP_KEEPIDLE;
 }
 
-clockid_t posix::clockThatCountsSleep()
-{
-    return CLOCK_BOOTTIME;
-}
-
 timespec posix::changeTimeOf(const struct stat& file)
 {
     return file.st_ctim;

@@ -15,6 +15,7 @@ bool program::isRunning(qint64 pid)
     return !stat.isEmpty() && !stat.sliced(stat.lastIndexOf(')')).startsWith(") Z");
 }
 
+/// The proportional set size: a page that n processes share counts 1/n for each of them.
 qint64 native::footprintOf(qint64 pid)
 {
     QFile rollup(QString("/proc/%1/smaps_rollup").arg(pid));

@@ -1,5 +1,7 @@
 #include "platform/Answer.h"
 
+#include "platform/posix/Posix.h"
+
 #include <QByteArrayList>
 
 #include <poll.h>
@@ -13,7 +15,8 @@ QByteArray readAnswer()
 {
     constexpr int pipePatienceMs = 3000;
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-    if (::poll(&input, 1, ::isatty(STDIN_FILENO) == 1 ? -1 : pipePatienceMs) != 1)
+    const int patience = ::isatty(STDIN_FILENO) == 1 ? -1 : pipePatienceMs;
+    if (posix::uninterrupted([&] { return ::poll(&input, 1, patience); }) != 1)
         return {};
     std::array<char, 256> bytes{};
     const ssize_t size = ::read(STDIN_FILENO, bytes.data(), bytes.size());

@@ -1,7 +1,8 @@
-// The calls in which Linux and macOS differ. Each has its own folder for them.
+// What the files of this folder build on, which is mostly the calls in which linux/ and macos/ differ.
 #pragma once
 
 #include "platform/Descriptor.h"
+#include "platform/Time.h"
 
 #include <QProcessEnvironment>
 
@@ -9,11 +10,22 @@
 #include <sys/stat.h>
 
 #include <array>
+#include <cerrno>
 #include <ctime>
 #include <functional>
 #include <optional>
 
 namespace bk::posix {
+
+/// Repeats a call that a signal cut short, as the end of any child does where Qt learns of it from SIGCHLD.
+template <class Call>
+auto uninterrupted(Call call)
+{
+    auto result = call();
+    while (result < 0 && errno == EINTR)
+        result = call();
+    return result;
+}
 
 // No program that we start inherits these descriptors. After a failure they are empty, and errno has the cause.
 
@@ -36,7 +48,18 @@ Result<> withShortPathTo(const QString& folder, const std::function<Result<>(con
 /// The TCP option for the idle time before the first keep-alive probe.
 int keepAliveIdleOption();
 
+/// The two drift apart by the time that the machine sleeps, and by nothing else.
 clockid_t clockThatCountsSleep();
+clockid_t clockThatSkipsSleep();
+Duration readClock(clockid_t clock);
+
+// These become readable at the event, and reading them does not block. Empty where a sandbox forbids them.
+
+/// Also readable at some other times. Once it has been read, renewWakeWatch() makes it wait again.
+Descriptor watchWaking();
+void renewWakeWatch(const Descriptor& watch);
+Descriptor watchNetwork();
+
 timespec changeTimeOf(const struct stat& file);
 
 /// The highest limit on open files that setrlimit() accepts.

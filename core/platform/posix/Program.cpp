@@ -25,7 +25,7 @@ public:
     explicit CStrings(const QStringList& strings)
     {
         for (const QString& string : strings)
-            pointers_.push_back(storage_.emplace_back(QFile::encodeName(string)).data());
+            pointers_.push_back(storage_.emplace_back(string.toLocal8Bit()).data());
         pointers_.push_back(nullptr);
     }
 
@@ -94,7 +94,7 @@ Result<> startDetached(const QStringList& command, const QProcessEnvironment& en
         }
         ::_exit(0);
     }
-    ::waitpid(child, nullptr, 0);
+    posix::uninterrupted([child] { return ::waitpid(child, nullptr, 0); });
     return {};
 }
 

@@ -25,7 +25,12 @@ native::Transfer transferOf(ssize_t count)
 std::unique_ptr<Stream> Stream::standard()
 {
     const auto copy = [](int number) { return Descriptor(::fcntl(number, F_DUPFD_CLOEXEC, 3)); };
-    return std::make_unique<Stream>(copy(STDIN_FILENO), copy(STDOUT_FILENO));
+    auto stream = std::make_unique<Stream>(copy(STDIN_FILENO), copy(STDOUT_FILENO));
+    // macOS cannot poll /dev/null, so no notifier would tell of its end.
+    pollfd input{.fd = stream->input_.get(), .events = POLLIN};
+    if (::poll(&input, 1, 0) == 1 && input.revents == POLLNVAL && ::isatty(input.fd) == 0)
+        QMetaObject::invokeMethod(stream.get(), &Stream::readOnce, Qt::QueuedConnection);
+    return stream;
 }
 
 void Stream::watch(int input, int output)

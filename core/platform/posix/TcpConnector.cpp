@@ -39,7 +39,7 @@ int connectInTime(const Descriptor& socket, const addrinfo& address)
     pollfd settled{.fd = socket.get(), .events = POLLOUT};
     int error = ETIMEDOUT;
     socklen_t size = sizeof error;
-    if (::poll(&settled, 1, msPerAddress) == 1)
+    if (posix::uninterrupted([&settled] { return ::poll(&settled, 1, msPerAddress); }) == 1)
         ::getsockopt(socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
     return error;
 }

@@ -7,15 +7,17 @@ namespace {
 
 class BootClock final : public Clock {
 public:
-    Instant now() const override
-    {
-        timespec time{};
-        clock_gettime(posix::clockThatCountsSleep(), &time);
-        return Instant(std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec / 1'000'000));
-    }
+    Instant now() const override { return Instant(posix::readClock(posix::clockThatCountsSleep())); }
 };
 
 } // namespace
+
+Duration posix::readClock(clockid_t clock)
+{
+    timespec time{};
+    ::clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec / 1'000'000);
+}
 
 const Clock& systemClock()
 {

@@ -1,0 +1,21 @@
+// macOS has no session bus, and its keychain needs none. One attempt is made, with an empty address.
+#include "platform/SessionBus.h"
+
+namespace bk::sessionBus {
+
+QStringList likelyAddresses(const QString& /*knownSocket*/)
+{
+    return {QString()};
+}
+
+QStringList addressesIn(const QProcessEnvironment& /*environment*/)
+{
+    return {};
+}
+
+QString socketOf(const QString& /*address*/)
+{
+    return {};
+}
+
+} // namespace bk::sessionBus
