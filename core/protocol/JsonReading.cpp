@@ -5,7 +5,6 @@
 #include <simdjson.h>
 
 #include <bit>
-#include <charconv>
 
 namespace bk {
 namespace {
@@ -222,10 +221,10 @@ Result<Json> Json::parse(QByteArray text)
 
 std::optional<double> Json::toNumber() const
 {
-    double value = 0;
-    if (type() != Type::Number || std::from_chars(raw_.data(), raw_.data() + raw_.size(), value).ec != std::errc())
-        return {};
-    return value;
+    // Apple's C++ library has no from_chars for doubles.
+    bool isInRange = false;
+    const double value = type() == Type::Number ? QByteArrayView(raw_).toDouble(&isInRange) : 0;
+    return isInRange ? std::optional(value) : std::nullopt;
 }
 
 Json::Members Json::members() const
