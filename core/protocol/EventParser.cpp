@@ -1,7 +1,15 @@
 #include "protocol/EventParser.h"
 
 #include "platform/Memory.h"
+
+#include <algorithm>
+
 namespace bk {
+namespace {
+
+constexpr QByteArrayView byteOrderMark = "\xEF\xBB\xBF";
+
+} // namespace
 
 std::optional<Event> EventParser::next(std::string_view& bytes)
 {
@@ -24,7 +32,7 @@ std::optional<Event> EventParser::next(std::string_view& bytes)
         if (!endLine())
             continue;
         lastEventId_ = id_;
-        if (Event event = std::exchange(event_, {}); !event.data.isEmpty())
+        if (auto event = takeEvent())
             return event;
     }
     return {};
@@ -33,9 +41,7 @@ std::optional<Event> EventParser::next(std::string_view& bytes)
 std::optional<Event> EventParser::finish()
 {
     endLine();
-    if (oversize_ || event_.data.isEmpty())
-        return {};
-    return std::exchange(event_, {});
+    return takeEvent();
 }
 
 void EventParser::restart()
@@ -52,11 +58,11 @@ void EventParser::take(std::string_view part)
         const size_t colon = part.find(':');
         name_.append(part.substr(0, colon));
         part.remove_prefix(colon == std::string_view::npos ? part.size() : colon + 1);
+        if (name_.startsWith(byteOrderMark) && std::exchange(atStart_, false))
+            name_.remove(0, byteOrderMark.size());
         if (colon != std::string_view::npos) {
             place_ = Place::ValueStart;
-            if (name_.startsWith("\xEF\xBB\xBF"))
-                name_.remove(0, 3);
-            if (name_ == "data" && !event_.data.isEmpty())
+            if (name_ == "data" && std::exchange(hasData_, true))
                 event_.data += '\n';
         }
     }
@@ -79,6 +85,10 @@ void EventParser::take(std::string_view part)
 bool EventParser::endLine()
 {
     const bool blank = place_ == Place::Name && name_.isEmpty();
+    // A name alone is a field with an empty value.
+    if (place_ == Place::Name && !blank)
+        take(":");
+    atStart_ = false;
     const QByteArray name = std::exchange(name_, {});
     const QByteArray value = std::exchange(value_, {});
     place_ = Place::Name;
@@ -86,12 +96,22 @@ bool EventParser::endLine()
         event_.type = value;
     } else if (name == "id" && !value.contains('\0')) {
         id_ = value;
-    } else if (name == "retry") {
+    } else if (name == "retry" && std::ranges::all_of(value, [](char c) { return c >= '0' && c <= '9'; })) {
         bool valid = false;
         if (const uint milliseconds = value.toUInt(&valid); valid)
             retry_ = Duration(milliseconds);
     }
     return blank;
+}
+
+/// Servers send an event with empty data only to set the id.
+std::optional<Event> EventParser::takeEvent()
+{
+    hasData_ = false;
+    Event event = std::exchange(event_, {});
+    if (std::ranges::all_of(std::as_const(event.data), [](char c) { return c == '\n'; }))
+        return {};
+    return event;
 }
 
 } // namespace bk

@@ -34,6 +34,7 @@ private:
 
     void take(std::string_view part);
     bool endLine();
+    std::optional<Event> takeEvent();
 
     qsizetype limit_;
     Event event_;
@@ -43,6 +44,8 @@ private:
     QByteArray lastEventId_;
     std::optional<Duration> retry_;
     Place place_ = Place::Name;
+    bool atStart_ = true;
+    bool hasData_ = false;
     bool afterCarriageReturn_ = false;
     bool oversize_ = false;
 };
