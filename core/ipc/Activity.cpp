@@ -1,5 +1,7 @@
 #include "ipc/Activity.h"
 
+#include "ipc/Numbers.h"
+
 #include <QJsonArray>
 
 #include <array>
@@ -65,12 +67,12 @@ QJsonObject Activity::toJson() const
 
 Activity Activity::fromJson(const QJsonObject& json)
 {
-    const auto timeOf = [](const QJsonValue& value) { return WallTime(Duration(value.toInteger())); };
+    const auto timeOf = [](const QJsonValue& value) { return WallTime(Duration(amountIn(value))); };
     Activity activity{.entry = json["name"].toString()};
     for (const QJsonValue call : json["calls"].toArray()) {
         const auto* outcome = std::ranges::find(outcomeNames, call["outcome"].toString());
         activity.calls.push_back({timeOf(call["endedAtMs"]), call["tool"].toString(),
-                                  std::chrono::microseconds(call["durationUs"].toInteger()), call["bytes"].toInteger(),
+                                  std::chrono::microseconds(amountIn(call["durationUs"])), amountIn(call["bytes"]),
                                   outcome == outcomeNames.end()
                                       ? CallRecord::Outcome::Error
                                       : static_cast<CallRecord::Outcome>(outcome - outcomeNames.begin())});

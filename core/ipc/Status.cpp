@@ -1,5 +1,7 @@
 #include "ipc/Status.h"
 
+#include "ipc/Numbers.h"
+
 #include <QCoreApplication>
 #include <QJsonArray>
 #include <QLocale>
@@ -75,12 +77,12 @@ QJsonObject Health::toJson() const
 Health Health::fromJson(const QJsonObject& json)
 {
     Health health{.state = stateNamed(json["state"].toString()),
-                  .buffered = json["buffered"].toInt(),
-                  .dropped = json["dropped"].toInteger(),
-                  .attempt = json["attempt"].toInt(),
+                  .buffered = countIn(json["buffered"]),
+                  .dropped = amountIn(json["dropped"]),
+                  .attempt = countIn(json["attempt"]),
                   .lastError = json["lastError"].toString()};
     if (json["retryInMs"].isDouble())
-        health.retryAt = systemClock().now() + Duration(json["retryInMs"].toInteger());
+        health.retryAt = systemClock().now() + Duration(amountIn(json["retryInMs"]));
     return health;
 }
 
@@ -94,7 +96,7 @@ QJsonObject Report::toJson() const
 
 Report Report::fromJson(const QJsonObject& json)
 {
-    Report report{.health = Health::fromJson(json), .restarts = json["restarts"].toInt()};
+    Report report{.health = Health::fromJson(json), .restarts = countIn(json["restarts"])};
     if (json["pid"].isDouble())
         report.pid = json["pid"].toInteger();
     return report;
@@ -159,10 +161,10 @@ Status Status::fromJson(const QJsonObject& json)
     for (const auto& item : json["entries"].toArray()) {
         const QJsonObject entry = item.toObject();
         status.entries.push_back({Report::fromJson(entry), entry["name"].toString(), entry["target"].toString(),
-                                  entry["enabled"].toBool(), entry["clients"].toInt(),
+                                  entry["enabled"].toBool(), countIn(entry["clients"]),
                                   entry["lostFrom"].toVariant().toStringList(),
                                   ProcessSet{pidsFromJson(entry["processes"]), pidsFromJson(entry["processGroups"])},
-                                  entry["memoryBytes"].toInteger()});
+                                  amountIn(entry["memoryBytes"])});
     }
     return status;
 }
