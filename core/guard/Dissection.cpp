@@ -69,22 +69,16 @@ qsizetype Trimmings::mediaBytes() const
 
 Dissection::Dissection(const Json& result, qsizetype budget) : budget_(budget)
 {
-    qsizetype roomForMembers = budget / 4;
     const Json::Members members = result.members();
     isPageable_ =
         (members["content"] || members["contents"] || members[structuredKey]) && !revision::asksForInput(members);
-    for (const auto& member : members) {
-        const qsizetype size = std::ssize(member.key) + member.value.size();
-        const bool isFlag = (member.key == "isError" || member.key == "resultType") && member.value.size() < 20;
-        if ((member.key == "content" || member.key == "contents") && member.value.isArray()) {
-            content_ = member.value;
-        } else if (isFlag || (member.key != structuredKey && size <= roomForMembers)) {
-            trimmings_.members.push_back(member);
-            roomForMembers -= size;
-        } else {
-            largeMembers_.push_back(member);
-        }
-    }
+    content_ = members["content"].isArray() ? members["content"] : members["contents"];
+    sortBlocks();
+    sortMembers(members);
+}
+
+void Dissection::sortBlocks()
+{
     size_t number = 0;
     for (const Json& block : content_.elements()) {
         ++number;
@@ -93,14 +87,37 @@ Dissection::Dissection(const Json& result, qsizetype budget) : budget_(budget)
         const std::string type = fields["type"].toString();
         if (type == "image" || type == "audio" || resource["blob"] || fields["blob"]) {
             trimmings_.media.push_back(block);
-        } else if (fields["_meta"] && block.size() < budget / 2 && isStateLostNote(block)) {
+        } else if (fields["_meta"] && !trimmings_.note && block.size() < budget_ / 3 && isStateLostNote(block)) {
             trimmings_.note = block;
-        } else if (resource["text"].isString() && block.size() > budget / 2) {
+        } else if (resource["text"].isString() && block.size() > budget_ / 2) {
             blocks_.push_back(
                 {resource["text"], number, "the resource " + log::excerpt(resource["uri"].toText(), 200)});
         } else {
             blocks_.push_back(
                 {(type == "text" || type.empty()) && fields["text"].isString() ? fields["text"] : block, number});
+        }
+    }
+}
+
+/// The note and the small members together leave two thirds of the budget to the summary and the page.
+void Dissection::sortMembers(const Json::Members& members)
+{
+    const Json isError = members["isError"];
+    const Json resultType = members["resultType"];
+    qsizetype room = std::min(budget_ / 4, budget_ / 3 - trimmings_.note.size());
+    for (const auto& member : members) {
+        // Of repeated keys, only one is the member that counts.
+        const auto is = [&member](const Json& value) { return member.value.raw().data() == value.raw().data(); };
+        if (is(content_) && content_.isArray())
+            continue;
+        const qsizetype size = Json::string(member.key).size() + member.value.size() + 2;
+        const bool isFlag = (is(isError) || is(resultType)) && member.value.size() < 20;
+        const bool isContent = member.key == "content" || member.key == "contents" || member.key == structuredKey;
+        if (isFlag || (!isContent && size <= room)) {
+            trimmings_.members.push_back(member);
+            room -= size;
+        } else {
+            largeMembers_.push_back(member);
         }
     }
 }

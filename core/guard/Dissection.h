@@ -37,6 +37,8 @@ private:
         QString label;
     };
 
+    void sortBlocks();
+    void sortMembers(const Json::Members& members);
     bool repeats(const Json& structured, std::string_view text) const;
 
     qsizetype budget_;

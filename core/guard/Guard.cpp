@@ -1,11 +1,20 @@
 #include "guard/Guard.h"
 
+#include "protocol/JsonString.h"
 #include "protocol/Revision.h"
 
 namespace bk {
 namespace {
 
 constexpr size_t mostListPages = 1000;
+
+/// An error may list a result's keys, and has to fit the budget as a page does.
+QString cutToFit(const QString& error, qsizetype room)
+{
+    const std::string whole = error.toStdString();
+    const std::string_view start = takeFitting(whole, room);
+    return start.size() == whole.size() ? error : QString::fromUtf8(start) + "…";
+}
 
 } // namespace
 
@@ -69,7 +78,9 @@ bool Guard::answerCall(const Message& call)
     if (isPaging() && name == tools_.readMoreName()) {
         PageFrame frame = frameFor(call);
         frame.trimmings.members = {revision::resultTypeFor(call)};
-        reply = config_.store->read(call.param("arguments"), frame);
+        reply = config_.store->read(call.param("arguments"), frame).map_error([this](const QString& error) {
+            return cutToFit(error, config_.budget / 2);
+        });
     } else if (!config_.filter.isEmpty() && config_.filter.hides(QString::fromStdString(name))) {
         reply = fail(QString("the user has hidden the tool %1. The call was not run. Use another tool.")
                          .arg(QString::fromStdString(name)));
