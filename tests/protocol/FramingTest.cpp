@@ -1,3 +1,5 @@
+#include "tests/support/Framing.h"
+
 #include "protocol/EventParser.h"
 #include "protocol/LineReader.h"
 #include "tests/support/Suite.h"
@@ -5,24 +7,6 @@
 #include <QTest>
 
 namespace bk::test {
-namespace {
-
-/// Everything that `reader` finds in `text` when it arrives `step` bytes at a time.
-template <class Reader>
-auto readInSteps(Reader& reader, std::string_view text, size_t step)
-{
-    std::vector<typename decltype(reader.finish())::value_type> found;
-    for (size_t at = 0; at < text.size(); at += step) {
-        std::string_view piece = text.substr(at, step);
-        while (auto item = reader.next(piece))
-            found.push_back(*item);
-    }
-    if (auto item = reader.finish())
-        found.push_back(*item);
-    return found;
-}
-
-} // namespace
 
 class FramingTest : public QObject {
     Q_OBJECT

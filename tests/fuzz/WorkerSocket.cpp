@@ -1,0 +1,102 @@
+// The input is what a peer of any release writes to the worker socket. Each end of the socket gets it.
+#include "relay/Relay.h"
+#include "tests/fuzz/Input.h"
+#include "tests/fuzz/Targets.h"
+#include "tests/fuzz/Wire.h"
+#include "tests/session/ScriptedUpstream.h"
+#include "upstream/WorkerUpstream.h"
+
+#include <QCoreApplication>
+
+namespace bk::fuzz {
+namespace {
+
+using workerLink::Remark;
+
+struct Outcomes : Upstream::Listener {
+    void opened() override {}
+    void replied(Ticket ticket, const Message& /*reply*/) override { ended.insert(ticket); }
+    void accepted(Ticket ticket) override { ended.insert(ticket); }
+    void failed(Ticket ticket, const Failure& /*failure*/) override { ended.insert(ticket); }
+    void received(const Message& message, Ticket /*origin*/) override { REQUIRE(!message.isResponse()); }
+    void lost(const Failure& /*failure*/) override { ++losses; }
+
+    std::multiset<Ticket> ended;
+    int losses = 0;
+};
+
+/// Writes the text, gives the other end a turn to answer, and ends the connection.
+void sayAndLeave(std::unique_ptr<LineStream> peer, const QByteArray& text)
+{
+    peer->write(text);
+    runUntil([&peer] { return peer->stream().bytesWritten() == peer->stream().bytesQueued(); });
+    QCoreApplication::processEvents();
+    peer->stream().readAvailable();
+}
+
+/// Whatever the worker says before it ends, each request of `connect` has one outcome.
+void checkConnectsEnd(const QByteArray& text)
+{
+    Outcomes outcomes;
+    std::optional<WorkerUpstream> upstream;
+    auto worker = acceptFrom([&](const QString& path) { upstream.emplace(path).open(outcomes); });
+    Ticket ticket = noTicket;
+    for (const Json& id : {"1"_json, "2.0"_json, R"("a")"_json})
+        upstream->send(++ticket, Message::request(id, Method::CallTool), false, 0ms);
+    sayAndLeave(std::make_unique<LineStream>(std::move(worker)), text);
+    runUntil([&outcomes] { return outcomes.losses > 0; });
+    REQUIRE(outcomes.losses == 1 && outcomes.ended == std::multiset<Ticket>({1, 2, 3}));
+}
+
+/// Whatever `connect` says before it leaves, the worker writes only remarks and messages, and lets go of it.
+void checkWorkersEnd(const QByteArray& text)
+{
+    auto streams = connectedStreams();
+    test::ScriptedUpstream upstream;
+    upstream.stalled.erase(Method::CallTool);
+    upstream.onArrival = [](const Message& message) { REQUIRE(isJsonLine(message.json())); };
+    Breaker breaker{Backoff(defaultRetryInterval, 1)};
+    const GuardConfig guard{.name = "docs", .budget = 1000, .store = std::make_shared<ResultStore>(systemClock())};
+    Relay relay(Relay::Peer::Connect, std::move(streams.first), upstream, breaker, {.guard = guard, .records = true});
+    int finishes = 0;
+    QObject::connect(&relay, &Relay::finished, [&finishes] { ++finishes; });
+
+    auto client = std::make_unique<LineStream>(std::move(streams.second));
+    QObject::connect(client.get(), &LineStream::lineReceived, [](const Line& line) {
+        const auto remark = workerLink::remarkIn(line);
+        REQUIRE(remark ? remark->kind != Remark::Kind::Unknown : messagesIn(line.text).has_value());
+    });
+    sayAndLeave(std::move(client), text);
+    runUntil([&finishes] { return finishes > 0; });
+    REQUIRE(finishes == 1);
+}
+
+void checkRemarksSurvive(const QByteArray& text)
+{
+    auto streams = connectedStreams();
+    LineStream sender(std::move(streams.first));
+    LineStream receiver(std::move(streams.second));
+    std::deque<Remark> underWay;
+    QObject::connect(&receiver, &LineStream::lineReceived, [&underWay](const Line& line) {
+        const Remark arrived = workerLink::remarkIn(line).value();
+        REQUIRE(!underWay.empty() && arrived.kind == underWay.front().kind && arrived.value == underWay.front().value);
+        underWay.pop_front();
+    });
+    for (const QByteArray& line : text.split('\n')) {
+        if (const auto remark = workerLink::remarkIn({line}))
+            workerLink::send(sender, underWay.emplace_back(*remark));
+    }
+    runUntil([&underWay] { return underWay.empty(); });
+}
+
+} // namespace
+
+void checkWorkerSocket(const QByteArray& input)
+{
+    const QByteArray text = expanded(input);
+    checkConnectsEnd(text);
+    checkWorkersEnd(text);
+    checkRemarksSurvive(text);
+}
+
+} // namespace bk::fuzz
