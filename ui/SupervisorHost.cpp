@@ -1,5 +1,7 @@
 #include "ui/SupervisorHost.h"
 
+#include "platform/Files.h"
+#include "platform/Program.h"
 #include "supervisor/Supervisor.h"
 
 namespace bk::ui {
@@ -11,7 +13,7 @@ constexpr Duration failurePause = 5s;
 
 } // namespace
 
-SupervisorHost::SupervisorHost(Observer& observer) : observer_(observer)
+SupervisorHost::SupervisorHost(Observer& observer) : observer_(observer), program_(fileIdentity(program::path()))
 {
     connect(&observer, &Observer::detached, this, &SupervisorHost::followDetachment);
     nextTry_.startIn(0ms);
@@ -60,7 +62,11 @@ void SupervisorHost::attachOrHost()
 
 void SupervisorHost::followDetachment(bool deliberate)
 {
-    if (!deliberate)
+    // This process is as old as the Supervisor that went, so it must not take that one's place.
+    const QByteArray installed = fileIdentity(program::path());
+    if (!deliberate && !isHosting() && !installed.isEmpty() && installed != program_)
+        emit finished(true);
+    else if (!deliberate)
         nextTry_.startIn(0ms);
     else if (!isHosting()) // Our own says when its workers have ended.
         leave();

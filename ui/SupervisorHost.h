@@ -34,6 +34,8 @@ private:
     void followDetachment(bool deliberate);
 
     Observer& observer_;
+    /// Which `bridgekeeper` was installed when this process began.
+    QByteArray program_;
     std::unique_ptr<Supervisor> supervisor_;
     Timer nextTry_{[this] { attachOrHost(); }};
     QString lastError_;

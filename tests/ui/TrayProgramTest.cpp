@@ -1,8 +1,11 @@
+#include "platform/Files.h"
+#include "platform/Paths.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/UiFixture.h"
 #include "ui/SingleInstance.h"
 #include "ui/SupervisorHost.h"
 
+#include <QFileInfo>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -14,6 +17,7 @@ private slots:
     void answersFlagsWithoutADisplay();
     void hostsTheSupervisorAndExitsWhenItIsQuit();
     void takesOverFromASupervisorThatDies();
+    void restartsWhenAnotherProcessesSupervisorLeavesForAnUpgrade();
     void exitsWhenAnotherProcessesSupervisorIsQuit();
     void quitEndsAnotherProcessesSupervisor();
     void aSecondLaunchCallsUpTheFirst();
@@ -70,6 +74,33 @@ void TrayProgramTest::takesOverFromASupervisorThatDies()
     other.kill();
     QTRY_COMPARE(observer.status().supervisorPid, QCoreApplication::applicationPid());
     QVERIFY(finished.isEmpty());
+}
+
+void TrayProgramTest::restartsWhenAnotherProcessesSupervisorLeavesForAnUpgrade()
+{
+#ifndef Q_OS_LINUX
+    QSKIP("It asks /proc which file a process runs.");
+#endif
+    ScratchHome home;
+    const auto install = [&home](const char* name) {
+        QFile::remove(home.pathOf(name));
+        return QFile::copy(builtProgram(name), home.pathOf(name));
+    };
+    QVERIFY(install("bridgekeeper-tray") && install("bridgekeeper"));
+    const QString program = QFileInfo(home.pathOf("bridgekeeper-tray")).canonicalFilePath();
+    QVERIFY(makePrivateFolder(paths::runFolder()));
+    std::unique_ptr<Stream> link;
+    auto supervisor = LocalListener::listen(paths::controlSocket(), [&link](auto stream) { link = std::move(stream); });
+    home.environment.insert("QT_QPA_PLATFORM", "offscreen");
+    const QProcess& tray = home.startProgram(program, {});
+    QVERIFY(eventually([&link] { return link != nullptr; }));
+
+    QVERIFY(install("bridgekeeper-tray") && install("bridgekeeper"));
+    supervisor.value().reset();
+    link.reset();
+    Observer observer;
+    QVERIFY(becomesHost(tray, observer));
+    QCOMPARE(QFile::symLinkTarget(QString("/proc/%1/exe").arg(tray.processId())), program);
 }
 
 void TrayProgramTest::exitsWhenAnotherProcessesSupervisorIsQuit()
