@@ -1,7 +1,14 @@
 #include "ui/StateIcon.h"
 
+#include <QDir>
 #include <QPainter>
 #include <QPainterPath>
+
+/// Qt's macro works only outside a namespace.
+static void linkIcons()
+{
+    Q_INIT_RESOURCE(icons);
+}
 
 namespace bk::ui {
 namespace {
@@ -61,40 +68,34 @@ void mapCanvasTo(QPainter& painter, const QRectF& square)
     painter.scale(square.width() / canvas, square.height() / canvas);
 }
 
-/// A tile of middle brightness brings its own contrast, since a panel's colour cannot be asked for.
-void paintBridge(QPainter& painter)
+/// The renderings of resources/icons/bridgekeeper.svg, one for each size.
+QList<QPixmap> bridgePictures()
 {
-    QPainterPath tile;
-    tile.addRoundedRect(QRectF(0.5, 0.5, 15, 15), 3.5, 3.5);
-    painter.fillPath(tile, QColor(0x3f6fb5));
+    linkIcons();
+    QList<QPixmap> pictures;
+    for (const QFileInfo& file : QDir(":/icons").entryInfoList())
+        pictures += QPixmap(file.filePath());
+    return pictures;
+}
 
-    QPainterPath cable(QPointF(2.2, 8));
-    cable.quadTo(4.2, 7, 5, 3.8);
-    cable.quadTo(8, 11, 11, 3.8);
-    cable.quadTo(11.8, 7, 13.8, 8);
-    painter.strokePath(cable, roundPen(Qt::white, 0.8));
-    painter.setPen(roundPen(Qt::white, 1.2));
-    painter.drawLines({QLineF(5, 3.6, 5, 12.4), QLineF(11, 3.6, 11, 12.4), QLineF(2.4, 10, 13.6, 10)});
+void addCornerBadge(QPixmap& picture, State state)
+{
+    QPainter painter(&picture);
+    mapCanvasTo(painter, picture.rect());
+    mapCanvasTo(painter, QRectF(6.5, 6.5, 9.5, 9.5));
+    painter.setCompositionMode(QPainter::CompositionMode_Clear);
+    painter.strokePath(outlineOf(state), roundPen(Qt::black, 3.5));
+    painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
+    paintBadge(painter, QRectF(0, 0, canvas, canvas), state);
 }
 
 QIcon bridgeIcon(std::optional<State> state)
 {
     QIcon icon;
-    for (const int side : {16, 22, 24, 32, 48, 64, 128}) {
-        QPixmap pixmap(side, side);
-        pixmap.fill(Qt::transparent);
-        QPainter painter(&pixmap);
-        mapCanvasTo(painter, pixmap.rect());
-        paintBridge(painter);
-        if (state) {
-            mapCanvasTo(painter, QRectF(6.5, 6.5, 9.5, 9.5));
-            painter.setCompositionMode(QPainter::CompositionMode_Clear);
-            painter.strokePath(outlineOf(*state), roundPen(Qt::black, 3.5));
-            painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
-            paintBadge(painter, QRectF(0, 0, canvas, canvas), *state);
-        }
-        painter.end();
-        icon.addPixmap(pixmap);
+    for (QPixmap& picture : bridgePictures()) {
+        if (state)
+            addCornerBadge(picture, *state);
+        icon.addPixmap(picture);
     }
     return icon;
 }
