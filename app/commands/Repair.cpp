@@ -1,10 +1,13 @@
-// `repair`: puts back the entries that a client has overwritten.
+// `repair`: puts back the entries that a client has overwritten, or writes them all again after a move.
 #include "app/commands/Commands.h"
 #include "clients/Installations.h"
 #include "settings/Settings.h"
 
 namespace bk::cli {
 namespace {
+
+constexpr Parameter movedFlag{"--moved", "Write this program's path into every client's entries, lost or not",
+                              Parameter::Takes::Nothing};
 
 Exit runRepair(const Arguments& arguments)
 {
@@ -15,17 +18,18 @@ Exit runRepair(const Arguments& arguments)
     if (const auto entry = settings->require(only); !only.isEmpty() && !entry)
         return refuse(entry.error());
 
-    std::vector<clients::Installation> losses = clients::lostInstallations();
-    std::erase_if(losses, [&](const clients::Installation& lost) {
-        return settings->find(lost.entry) == nullptr || (!only.isEmpty() && lost.entry != only);
+    const bool hasMoved = arguments.has(movedFlag.name);
+    std::vector<clients::Installation> due = hasMoved ? clients::installations() : clients::lostInstallations();
+    std::erase_if(due, [&](const clients::Installation& one) {
+        return settings->find(one.entry) == nullptr || (!only.isEmpty() && one.entry != only);
     });
-    if (losses.empty())
+    if (due.empty())
         print("Nothing to repair.");
+    const QString done = hasMoved ? "Updated \"%1\" in %2.\n%3" : "Put \"%1\" back in %2.\n%3";
     Exit exit = Exit::Done;
-    for (const clients::Installation& lost : losses) {
-        const QString done = QString("Put \"%1\" back in %2.\n%3").arg(lost.name, lost.file, lost.client->afterEdit);
-        exit = std::max(exit, conclude(clients::repair(lost), done.trimmed()));
-    }
+    for (const clients::Installation& one : due)
+        exit = std::max(exit,
+                        conclude(clients::repair(one), done.arg(one.name, one.file, one.client->afterEdit).trimmed()));
     return exit;
 }
 
@@ -35,7 +39,7 @@ Command repairCommand()
 {
     return {"repair",
             "Put back the entries that a client's config has lost",
-            {{"NAME", "Only this entry", Parameter::Takes::OptionalValue}},
+            {{"NAME", "Only this entry", Parameter::Takes::OptionalValue}, movedFlag},
             runRepair};
 }
 

@@ -1,4 +1,5 @@
 #include "app/commands/Commands.h"
+#include "app/commands/Orders.h"
 #include "platform/Log.h"
 #include "platform/Paths.h"
 #include "platform/Program.h"
@@ -7,10 +8,30 @@
 namespace bk::cli {
 namespace {
 
+constexpr Duration takeOverPatience = 15s;
+
+/// A client may start another Supervisor in the moment after one has ended, so each that is found is told to quit.
+Result<std::unique_ptr<Supervisor>> takeOver(Supervisor::Environment environment)
+{
+    Result<std::unique_ptr<Supervisor>> started;
+    Observer observer;
+    const auto isSettled = [&] {
+        started = Supervisor::start(environment);
+        if (!started || *started)
+            return true;
+        if (!observer.isAttached() && observer.attach())
+            observer.order({control::Verb::Quit});
+        return false;
+    };
+    waitUntil(isSettled, takeOverPatience);
+    return started;
+}
+
 Exit runSupervise(const Arguments& arguments)
 {
-    const bool asksShell = arguments.has("--login-environment");
-    const auto started = Supervisor::start(asksShell ? Supervisor::Environment::Login : Supervisor::Environment::Own);
+    const auto environment =
+        arguments.has("--login-environment") ? Supervisor::Environment::Login : Supervisor::Environment::Own;
+    const auto started = arguments.has("--take-over") ? takeOver(environment) : Supervisor::start(environment);
     if (!started)
         return refuse(started.error());
     if (!*started)
@@ -30,7 +51,8 @@ Command superviseCommand()
 {
     return {"supervise",
             "Run the Supervisor in the foreground, with no tray",
-            {{"--login-environment", "Give workers the login shell's environment", Parameter::Takes::Nothing}},
+            {{"--login-environment", "Give workers the login shell's environment", Parameter::Takes::Nothing},
+             {"--take-over", "End a Supervisor that runs already, and take its place", Parameter::Takes::Nothing}},
             runSupervise};
 }
 

@@ -10,6 +10,7 @@ private slots:
     void callsBufferedInAWorkerThatEndsRunOnce_data();
     void callsBufferedInAWorkerThatEndsRunOnce();
     void tenClientsStartOneSupervisorThatInheritsNothing();
+    void anotherTakesOverWhileAClientKeepsCalling();
     void anUpgradeWaitsForTheCallInFlight_data();
     void anUpgradeWaitsForTheCallInFlight();
     void anUpgradeWaitsForADamagedFileToBeMended();
@@ -102,6 +103,25 @@ void SupervisorTest::tenClientsStartOneSupervisorThatInheritsNothing()
             QCOMPARE(QFile::symLinkTarget(descriptors.filePath(number)), "/dev/null");
         QVERIFY(QFile::symLinkTarget(descriptors.filePath("7")) != f.world.pathOf("held"));
     }
+}
+
+void SupervisorTest::anotherTakesOverWhileAClientKeepsCalling()
+{
+    Wiki f;
+    QVERIFY(f.add());
+    McpClient& client = f.world.client({"connect", "wiki"});
+    QVERIFY(client.handshake());
+    QCOMPARE(client.echo("before"), "before");
+    QCOMPARE(f.world.run({"supervise"}).code, 1);
+
+    const qint64 successor = f.world.start({"supervise", "--take-over"}).processId();
+    bool wasAlwaysAnswered = true;
+    QVERIFY(eventually([&] {
+        wasAlwaysAnswered = client.echo("during") == "during" && wasAlwaysAnswered;
+        return f.world.status().supervisorPid == successor;
+    }));
+    QVERIFY(wasAlwaysAnswered);
+    QCOMPARE(client.echo("after"), "after");
 }
 
 void SupervisorTest::anUpgradeWaitsForTheCallInFlight_data()
