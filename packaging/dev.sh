@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds Bridgekeeper from this checkout, then runs, tests, lints or measures it.
+# Builds Bridgekeeper from this checkout, then runs, tests, packages, lints or measures it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -15,10 +15,11 @@ usage() {
 Usage: packaging/dev.sh COMMAND [CMAKE-OPTION...]
        packaging/dev.sh bench [PART...]
 
-  run    Start the tray with a demo server. With no display, show a server restart in the terminal.
-  test   Run all tests.
-  lint   Check all code with clang-format and clang-tidy.
-  bench  Run the benchmark, or the named parts of bench/parts. It needs Node 20 or later.
+  run      Start the tray with a demo server. With no display, show a server restart in the terminal.
+  test     Run all tests.
+  package  Make a .deb in build/packages. After this, `cmake --install build` works too.
+  lint     Check all code with clang-format and clang-tidy.
+  bench    Run the benchmark, or the named parts of bench/parts. It needs Node 20 or later.
 
 Each first installs the Debian or Ubuntu packages that it lacks.
 END
@@ -74,6 +75,14 @@ run_tests() {
     ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
 }
 
+package() {
+    install_missing dpkg-dev file
+    build release build installables
+    rm -rf build/packages
+    cpack --config build/CPackConfig.cmake
+    echo "Install it with: sudo apt install $(echo ./build/packages/*.deb)"
+}
+
 # A unity file only includes the sources, and clang-tidy hides findings in included files unless its header filter
 # names them. A filter that stopped doing so would pass everything.
 check_that_tidy_reports_included_files() {
@@ -110,6 +119,7 @@ cmake_options=("${@:2}")
 case ${1-} in
 run) run ;;
 test) run_tests ;;
+package) package ;;
 lint) lint ;;
 bench) bench "${@:2}" ;;
 -h | --help) usage ;;

@@ -58,6 +58,10 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
     set_target_properties(fuzzer PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
 endif()
 
+if(LINUX)
+    add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+endif()
+
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize=)
     include(Sanitizers.cmake)
 endif()

@@ -12,7 +12,7 @@ std::vector<Command> allCommands()
         ejectCommand(),    repairCommand(),  statusCommand(),    logsCommand(),      toolsCommand(),
         callCommand(),     quitCommand(),    manifestCommand(),  demoCommand(),      doctorCommand(),
         activityCommand(), pauseCommand(),   resumeCommand(),    autostartCommand(), completionsCommand(),
-        completeCommand(),
+        completeCommand(), manpageCommand(),
     };
 }
 

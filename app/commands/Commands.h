@@ -39,6 +39,7 @@ Command resumeCommand();
 Command autostartCommand();
 Command completionsCommand();
 Command completeCommand();
+Command manpageCommand();
 Command toolsCommand();
 Command callCommand();
 Command quitCommand();

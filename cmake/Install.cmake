@@ -1,0 +1,42 @@
+# What `cmake --install` puts in place on every system. Each system's own file adds the rest.
+
+set(authors "The Bridgekeeper authors")
+set(application_id local.bridgekeeper.Bridgekeeper)
+set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+
+if(APPLE)
+    set(bin_folder Bridgekeeper.app/Contents/MacOS)
+    set(data_folder Bridgekeeper.app/Contents/Resources)
+    set(doc_folder ${data_folder})
+elseif(WIN32)
+    set(bin_folder .)
+    set(data_folder resources)
+    set(doc_folder .)
+else()
+    include(GNUInstallDirs)
+    set(bin_folder ${CMAKE_INSTALL_BINDIR})
+    set(data_folder ${CMAKE_INSTALL_DATADIR}/bridgekeeper)
+    set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/bridgekeeper)
+endif()
+
+# Each program finds the others beside itself. A new `bridgekeeper` makes the running ones restart, so it comes last.
+set(programs bridgekeeper-keychain bridgekeeper-tray bridgekeeper)
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs} DESTINATION ${bin_folder})
+add_custom_target(installables ALL)
+add_dependencies(installables ${programs})
+
+install(DIRECTORY ${resources}/manifests DESTINATION ${data_folder})
+install(FILES ${resources}/manifest.schema.json DESTINATION ${data_folder})
+install(DIRECTORY docs DESTINATION ${doc_folder})
+file(GLOB front_pages CONFIGURE_DEPENDS *.md)
+install(FILES ${front_pages} LICENSE DESTINATION ${doc_folder})
+
+if(APPLE)
+    include(cmake/InstallMacos.cmake)
+elseif(WIN32)
+    include(cmake/InstallWindows.cmake)
+else()
+    include(cmake/InstallLinux.cmake)
+endif()
