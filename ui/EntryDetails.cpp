@@ -1,7 +1,6 @@
 #include "ui/EntryDetails.h"
 
 #include "auth/SharedSignIn.h"
-#include "doctor/Remedy.h"
 #include "platform/Log.h"
 #include "settings/Settings.h"
 #include "ui/Background.h"
@@ -115,13 +114,13 @@ QLayout* EntryDetails::makeHeader()
 
 void EntryDetails::makeRemedies()
 {
-    const auto offer = [this](const char* verb, const QString& text, auto action) {
-        connect(remedies_.emplace_back(verb, error_->addButton(text)).second, &QPushButton::clicked, this, action);
+    const auto offer = [this](Remedy::Step step, const QString& text, auto action) {
+        connect(remedies_.emplace_back(step, error_->addButton(text)).second, &QPushButton::clicked, this, action);
     };
-    offer("login", tr("Sign &in"), [this] { model_.signIn(entry_.name); });
-    offer("set", tr("Edit server…"), [this] { emit editRequested(entry_.name); });
-    offer("restart", tr("Restart now"), [this] { model_.restart(entry_.name); });
-    offer("logs", tr("Show log"), [this] { showLog(); });
+    offer(Remedy::Step::Login, tr("Sign &in"), [this] { model_.signIn(entry_.name); });
+    offer(Remedy::Step::Set, tr("Edit server…"), [this] { emit editRequested(entry_.name); });
+    offer(Remedy::Step::Restart, tr("Restart now"), [this] { model_.restart(entry_.name); });
+    offer(Remedy::Step::Logs, tr("Show log"), [this] { showLog(); });
     retry_ = error_->addButton(tr("&Retry now"));
     connect(retry_, &QPushButton::clicked, this, [this] { model_.retry(entry_.name); });
     connect(loss_->addButton(tr("Repair")), &QPushButton::clicked, this, [this] {
@@ -139,13 +138,13 @@ void EntryDetails::showError()
     const State state = entry_.health.state;
     const bool isTroubled = state > State::Starting;
     const QString error = log::excerpt(entry_.health.lastError, longestErrorShown);
-    const QString remedy = isTroubled ? remedyFor(entry_) : QString();
+    const Remedy remedy = isTroubled ? remedyFor(entry_) : Remedy();
     if (isTroubled)
         error_->display(error.isEmpty() ? nameOf(state) : error, remedy, state);
     else // An error that the entry has got over is history, and should not look like an alarm.
-        error_->display(error.isEmpty() ? QString() : tr("Last error"), error, State::Off);
-    for (const auto& [verb, button] : remedies_)
-        button->setVisible(remedy.contains(commandFor(verb, entry_.name).chopped(1)));
+        error_->display(error.isEmpty() ? QString() : tr("Last error"), {error}, State::Off);
+    for (const auto& [step, button] : remedies_)
+        button->setVisible(step == remedy.step);
     retry_->setVisible(canRetry(entry_));
 }
 
@@ -155,7 +154,7 @@ void EntryDetails::showLoss()
     for (const clients::Client* client : clientsThatLost(entry_))
         names += client->name;
     loss_->display(names.isEmpty() ? QString() : tr("Missing from %1").arg(QLocale().createSeparatedList(names)),
-                   tr("The config was overwritten without this server. Repair writes it back."), State::Reconnecting);
+                   {tr("The config was overwritten without this server. Repair writes it back.")}, State::Reconnecting);
 }
 
 void EntryDetails::offerSignOut()

@@ -1,6 +1,7 @@
 // The pane beside the list: the selected entry's actions, what is wrong with it, and a tab for each kind of detail.
 #pragma once
 
+#include "doctor/Remedy.h"
 #include "ui/EntryModel.h"
 #include "ui/TroubleBox.h"
 
@@ -49,7 +50,7 @@ private:
     QPushButton* signOut_ = new QPushButton(tr("Si&gn out"));
     TroubleBox* error_ = new TroubleBox;
     /// Each with the verb of the command that does the same.
-    std::vector<std::pair<const char*, QPushButton*>> remedies_;
+    std::vector<std::pair<Remedy::Step, QPushButton*>> remedies_;
     QPushButton* retry_ = nullptr;
     TroubleBox* loss_ = new TroubleBox;
     QTabWidget* tabs_ = new QTabWidget;

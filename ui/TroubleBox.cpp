@@ -31,12 +31,11 @@ QPushButton* TroubleBox::addButton(const QString& text)
     return button;
 }
 
-void TroubleBox::display(const QString& cause, const QString& remedy, State tone)
+void TroubleBox::display(const QString& cause, const Remedy& remedy, State tone)
 {
     cause_->setText(cause);
-    const qsizetype mark = remedy.endsWith('`') ? remedy.indexOf(" `") : -1;
-    remedy_->setText(mark < 0 ? remedy : remedy.first(mark));
-    command_->setText(mark < 0 ? QString() : remedy.chopped(1).mid(mark + 2));
+    remedy_->setText(remedy.advice);
+    command_->setText(remedy.command);
     for (QLabel* label : {remedy_, command_})
         label->setVisible(!label->text().isEmpty());
     if (std::exchange(tone_, tone) != tone)

@@ -1,7 +1,7 @@
 // One thing that is wrong with an entry, in a tinted box: what happened, what to do, and buttons that do it.
 #pragma once
 
-#include "ipc/Status.h"
+#include "doctor/Remedy.h"
 #include "ui/Labels.h"
 
 #include <QBoxLayout>
@@ -15,8 +15,8 @@ public:
     TroubleBox();
 
     QPushButton* addButton(const QString& text);
-    /// An empty cause hides the box. A `command` that ends the remedy gets a line of its own.
-    void display(const QString& cause, const QString& remedy, State tone);
+    /// An empty cause hides the box.
+    void display(const QString& cause, const Remedy& remedy, State tone);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -2,14 +2,12 @@
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Probing.h"
+#include "guard/StoredResult.h"
 
 #include <cstdio>
 
 namespace bk::cli {
 namespace {
-
-constexpr std::string_view nextCursorKey = "bridgekeeper/nextCursor";
-constexpr qint64 mostRecordsOnAPage = 200;
 
 Result<QByteArray> readStandardInput()
 {
@@ -98,7 +96,7 @@ private:
 
         isPaging_ = goesOn && std::ferror(stdout) == 0;
         if (isPaging_)
-            return call(readMore_, Json::object({{"cursor", cursor}, {"limit", Json::number(mostRecordsOnAPage)}}));
+            return call(readMore_, Json::object({{"cursor", cursor}, {"limit", Json::number(ReadMore::largestLimit)}}));
         std::ranges::for_each(attachments_, [this](const Json& block) { writeBlock(block); });
         endLine();
         if (cursor && !wantsAll_)

@@ -28,7 +28,8 @@ QString statusTable(const Status& status)
                         {memoryText(entry.memoryBytes)},
                         {log::excerpt(entry.target), Colour::Dim}});
         if (entry.health.state > State::Connected && !entry.health.lastError.isEmpty())
-            problems += QString("%1: %2\n  %3").arg(entry.name, log::excerpt(entry.health.lastError), remedyFor(entry));
+            problems +=
+                QString("%1: %2\n  %3").arg(entry.name, log::excerpt(entry.health.lastError), remedyFor(entry).text());
         for (const QString& client : entry.lostFrom)
             problems += QString("%1: the config of %2 has lost it\n  Put it back: %3")
                             .arg(entry.name, client, commandFor("repair", entry.name));

@@ -15,7 +15,7 @@ constexpr Duration trialTime = 8s;
 void note(Checkup& checkup, const QString& entry, const Health& health)
 {
     const QString problem = health.lastError.isEmpty() ? nameOf(health.state) : health.lastError;
-    checkup.findings.push_back({problem, remedyFor({{health}, entry})});
+    checkup.findings.push_back({problem, remedyFor({{health}, entry}).text()});
 }
 
 Checkup examineTokenStore()

@@ -5,8 +5,21 @@
 
 namespace bk {
 
-/// A sentence or two, with the command where there is one. Empty when nothing is wrong.
-QString remedyFor(const EntryStatus& entry);
+struct Remedy {
+    /// The command that helps. The window has a button for most.
+    enum class Step { None, Login, Set, Restart, Retry, Logs, Remove };
+
+    /// Empty when nothing is wrong.
+    QString advice;
+    Step step = Step::None;
+    /// The step as a line for a shell.
+    QString command;
+
+    /// The advice, then the command in backticks.
+    QString text() const;
+};
+
+Remedy remedyFor(const EntryStatus& entry);
 
 /// `bridgekeeper VERB NAME FLAGS` in backticks, with the name quoted for a shell.
 QString commandFor(const char* verb, const QString& entry, const QString& flags = {});

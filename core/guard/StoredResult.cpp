@@ -8,7 +8,6 @@
 namespace bk {
 namespace {
 
-constexpr std::string_view nextCursorKey = "bridgekeeper/nextCursor";
 constexpr qsizetype longestSearch = 300;
 constexpr qsizetype longestPath = 2000;
 

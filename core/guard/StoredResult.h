@@ -10,6 +10,9 @@
 
 namespace bk {
 
+/// In the `_meta` of every page but the last.
+inline constexpr std::string_view nextCursorKey = "bridgekeeper/nextCursor";
+
 /// What shapes a page's reply.
 struct PageFrame {
     Json id;

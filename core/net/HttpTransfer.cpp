@@ -65,7 +65,10 @@ HttpTransfer::~HttpTransfer()
     client_.forget(this);
     client_.remove(handle_);
     // In curl 7.88, a failed resend leaves a mark that survives a reset and fails the handle's next POST.
-    isFinished_&& error_ == Error::None ? client_.returnHandle(handle_) : curl().easy_cleanup(handle_);
+    if (isFinished_ && error_ == Error::None)
+        client_.returnHandle(handle_);
+    else
+        curl().easy_cleanup(handle_);
     curl().slist_free_all(headerList_);
 }
 

@@ -23,6 +23,18 @@ Duration Backoff::jittered(Duration duration)
     return Duration(std::llround(static_cast<double>(duration.count()) * factor));
 }
 
+Duration ReopenPolicy::afterEnd(Duration uptime, bool broughtEvents)
+{
+    constexpr Duration goodRun = 1s;
+    const bool endedEarly = uptime < goodRun;
+    const bool keepsEnding = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
+    if (!endedEarly || broughtEvents)
+        backoff_.reset();
+    if (!keepsEnding)
+        return shortestWait;
+    return broughtEvents ? std::min(backoff_.next(), goodRun) : backoff_.next();
+}
+
 Duration RestartPolicy::afterCrash(Duration uptime)
 {
     constexpr Duration goodRun = 10s;

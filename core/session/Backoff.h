@@ -29,6 +29,23 @@ private:
     int attempt_ = 0;
 };
 
+/// When to reopen a stream that should last. Doing so at once notices a restart, but a server that keeps ending it
+/// early must not be hammered.
+class ReopenPolicy {
+public:
+    static constexpr Duration shortestWait = 20ms;
+
+    explicit ReopenPolicy(Backoff backoff) : backoff_(backoff) {}
+
+    /// A server may end its stream after each event, so one that brought events never waits long.
+    Duration afterEnd(Duration uptime, bool broughtEvents = false);
+    Duration afterRefusal() { return backoff_.next(); }
+
+private:
+    Backoff backoff_;
+    bool hasEndedEarly_ = false;
+};
+
 /// When to start a crashed process again: at once the first time and after a good run, else with backoff.
 class RestartPolicy {
 public:

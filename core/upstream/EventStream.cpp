@@ -7,7 +7,7 @@
 namespace bk {
 
 EventStream::EventStream(const HttpServer& server, Headers sessionHeaders)
-    : server_(server), sessionHeaders_(std::move(sessionHeaders)), backoff_(server.retryInterval),
+    : server_(server), sessionHeaders_(std::move(sessionHeaders)), policy_(Backoff(server.retryInterval)),
       timer_([this] { open(); })
 {
 }
@@ -59,21 +59,11 @@ void EventStream::onChange(HttpTransfer& transfer)
     }
 }
 
-/// Reopening at once notices a restart, but a server that keeps ending its streams early must not be hammered.
 Duration EventStream::waitAfterEnd()
 {
-    constexpr Duration goodRun = 1s;
-    constexpr Duration shortestWait = 20ms;
-    const bool endedEarly = systemClock().now() - openedAt_ < goodRun;
-    const bool keepsEnding = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
-    const bool wasUseful = std::exchange(hasBroughtEvents_, false);
-    if (!endedEarly || wasUseful)
-        backoff_.reset();
-    if (const auto asked = source_.parser().retry())
-        return std::max(*asked, shortestWait);
-    if (!keepsEnding)
-        return shortestWait;
-    return wasUseful ? std::min(backoff_.next(), goodRun) : backoff_.next();
+    const Duration wait = policy_.afterEnd(systemClock().now() - openedAt_, std::exchange(hasBroughtEvents_, false));
+    const auto asked = source_.parser().retry();
+    return asked ? std::max(*asked, ReopenPolicy::shortestWait) : wait;
 }
 
 void EventStream::onFailure(const Failure& failure)
@@ -87,7 +77,7 @@ void EventStream::onFailure(const Failure& failure)
         // For a new session this only means that the server offers no stream.
         if (wasFlowing) {
             source_ = {};
-            timer_.startIn(backoff_.next());
+            timer_.startIn(policy_.afterRefusal());
             emit lost({Cause::SessionInDoubt, failure.detail});
         }
         return;
@@ -101,7 +91,7 @@ void EventStream::onFailure(const Failure& failure)
         return;
     }
     if (mayPass)
-        timer_.startIn(std::max(backoff_.next(), failure.retryAfter));
+        timer_.startIn(std::max(policy_.afterRefusal(), failure.retryAfter));
     // The ping that follows a doubt gets the token refreshed.
     if (failure.status == 401 && server_.isSignedIn())
         emit lost({Cause::SessionInDoubt, failure.detail});

@@ -30,12 +30,11 @@ private:
     Headers sessionHeaders_;
     EventSource source_;
     std::unique_ptr<HttpTransfer> transfer_;
-    Backoff backoff_;
+    ReopenPolicy policy_;
     Timer timer_;
     Instant openedAt_;
     /// Whether the last attempt got a stream.
     bool wasFlowing_ = false;
-    bool hasEndedEarly_ = false;
     bool hasBroughtEvents_ = false;
     bool paused_ = false;
 };

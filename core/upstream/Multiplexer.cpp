@@ -83,7 +83,7 @@ void Multiplexer::close(Seat& seat, std::function<void()> done)
     seat.isOpen = false;
     for (const Ticket ticket : calls) {
         abandon(seat, ticket);
-        if (const Json id = std::exchange(seat.abandonedIds, {}).second)
+        if (const Json id = std::exchange(seat.abandoned, {}).serversId)
             sendOwn(Message::cancellation(id, "The client has left."));
     }
     leave(seat);

@@ -73,9 +73,8 @@ void Multiplexer::sendNotice(Parcel parcel)
         if (concernsServer)
             questions_.erase(question);
     } else if (message.method() == Method::Cancelled) {
-        const auto [clientsId, serversId] = std::exchange(seat.abandonedIds, {});
-        if (clientsId && echoesId(message.param("requestId"), clientsId))
-            return forward(std::move(parcel), message.withParams(message.params().with("requestId", serversId)));
+        if (const auto cancellation = seat.abandoned.translate(message))
+            return forward(std::move(parcel), *cancellation);
         concernsServer = false;
     } else if (message.method() == Method::Progress) {
         concernsServer = std::ranges::any_of(questions_, isAsked);
@@ -118,7 +117,7 @@ void Multiplexer::abandon(Seat& seat, Ticket ticket)
         return;
     const Ticket ours = found->second;
     if (const Message message = take(ours).value().message; message.isRequest()) {
-        seat.abandonedIds = {message.id(), Json::number(static_cast<qint64>(ours))};
+        seat.abandoned = {message.id(), Json::number(static_cast<qint64>(ours))};
         lastToAbandon_ = clock_.now() >= lingersUntil_ || lastToAbandon_ == &seat ? &seat : nullptr;
         lingersUntil_ = clock_.now() + lingering;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "session/Upstream.h"
+#include "upstream/LastAbandoned.h"
 
 #include <map>
 
@@ -38,8 +39,7 @@ public:
     Json level;
     /// The resources that it subscribes to, and whether the server has agreed yet.
     std::map<std::string, bool> uris;
-    /// The last request to be abandoned, as the client and the server know it. Its cancellation comes next.
-    std::pair<Json, Json> abandonedIds;
+    LastAbandoned abandoned;
     std::function<void()> closed;
 
 private:

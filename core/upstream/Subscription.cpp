@@ -5,7 +5,8 @@
 namespace bk {
 
 Subscription::Subscription(Upstream& upstream, Duration retryInterval, RequestMaker makeRequest)
-    : upstream_(upstream), makeRequest_(std::move(makeRequest)), backoff_(retryInterval), timer_([this] { listen(); })
+    : upstream_(upstream), makeRequest_(std::move(makeRequest)), policy_(Backoff(retryInterval)),
+      timer_([this] { listen(); })
 {
 }
 
@@ -68,12 +69,7 @@ bool Subscription::ended(Ticket ticket, const std::optional<Failure>& failure)
     if (ticket != ticket_)
         return ticket > firstOwnTicket;
     ticket_ = noTicket;
-    // Listening again at once notices a restart, but a server that keeps ending it early must not be hammered.
-    const bool endedEarly = systemClock().now() - startedAt_ < 1s;
-    if (!endedEarly)
-        backoff_.reset();
-    const bool keepsEnding = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
-    timer_.startIn(std::max(keepsEnding ? backoff_.next() : 20ms, failure ? failure->retryAfter : 0ms));
+    timer_.startIn(std::max(policy_.afterEnd(systemClock().now() - startedAt_), failure ? failure->retryAfter : 0ms));
     const Cause cause = failure ? failure->cause : Cause::Rejected;
     if (cause == Cause::Refused || cause == Cause::Unreachable)
         listener_->lost(*failure);

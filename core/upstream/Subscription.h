@@ -50,10 +50,9 @@ private:
     Ticket lastTicket_ = firstOwnTicket;
     Ticket ticket_ = noTicket;
     Json id_;
-    Backoff backoff_;
+    ReopenPolicy policy_;
     Timer timer_;
     Instant startedAt_;
-    bool hasEndedEarly_ = false;
 };
 
 } // namespace bk

@@ -41,9 +41,8 @@ void Translator::send(Ticket ticket, const Message& message, bool isSafe, Durati
         meta_ = revision::metaFor(message.params());
         translations_.insert_or_assign(ticket, Translation{Stage::Handshake, message});
         isClientStateless_ = false;
-    } else if (message.method() == Method::Cancelled && message.param("requestId") == abandonedIds_.first) {
-        const Json params = message.params().with("requestId", std::exchange(abandonedIds_, {}).second);
-        return inner_->send(ticket, message.withParams(params), isSafe, waited);
+    } else if (const auto cancellation = abandoned_.translate(message)) {
+        return inner_->send(ticket, *cancellation, isSafe, waited);
     } else if (translates_ || (isClientStateless_ && message.method() == Method::Ping)) {
         return translate(ticket, message, isSafe);
     } else if (message.isRequest() && revision::isStateless(message)) {
@@ -64,7 +63,7 @@ void Translator::abandon(Ticket ticket)
         return;
     const Translation translation = take(ticket);
     if (translation.sent.id())
-        abandonedIds_ = {translation.request.id(), translation.sent.id()};
+        abandoned_ = {translation.request.id(), translation.sent.id()};
 }
 
 void Translator::close(std::function<void()> done)

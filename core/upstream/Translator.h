@@ -4,6 +4,7 @@
 #pragma once
 
 #include "session/UpstreamLayer.h"
+#include "upstream/LastAbandoned.h"
 #include "upstream/Subscription.h"
 
 #include <map>
@@ -73,8 +74,7 @@ private:
     std::map<Ticket, Translation> translations_;
     /// Requests that have failed, and so need a new id if they come again.
     std::set<Ticket> failedBefore_;
-    /// The last request to be abandoned, as the client and the server know it. Its cancellation comes next.
-    std::pair<Json, Json> abandonedIds_;
+    LastAbandoned abandoned_;
     /// What stands in for the handshake in each request: made from the client's, or seen in its own requests.
     Json meta_;
     bool isClientStateless_ = false;
