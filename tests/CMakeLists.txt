@@ -1,5 +1,8 @@
 find_package(rapidcheck REQUIRED)
 
+# Tests take longer to compile than to run. The precompiled header needs some level of optimisation.
+add_compile_options($<$<CONFIG:Release>:-Og>)
+
 bk_library(test_support support ipc loopback Qt6::Test rapidcheck)
 target_compile_definitions(test_support PRIVATE BRIDGEKEEPER_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 # In an object of its own, so that a test program can bring another main.
@@ -40,6 +43,12 @@ add_dependencies(programs_test bridgekeeper scripted_server)
 bk_test(adoption adoption)
 target_compile_definitions(adoption_test PRIVATE SCRIPTED_SERVER="$<TARGET_FILE:scripted_server>")
 add_dependencies(adoption_test bridgekeeper scripted_server)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    bk_test(limits)
+    add_library(faulty_disk MODULE limits/disk/FaultyDisk.cpp)
+    target_compile_definitions(limits_test PRIVATE FAULTY_DISK="$<TARGET_FILE:faulty_disk>")
+    add_dependencies(limits_test bridgekeeper faulty_disk)
+endif()
 bk_test(ui ui)
 add_dependencies(ui_test bridgekeeper-tray)
 # A Probe runs the `bridgekeeper` beside its own program.

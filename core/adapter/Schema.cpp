@@ -134,14 +134,18 @@ Result<> Schema::check(const Json& object) const
     const QJsonDocument document = QJsonDocument::fromJson(object.bytes(), &error);
     if (!document.isObject())
         return fail(object.isObject() ? "cannot be checked: " + error.errorString() : "must be a JSON object");
+    // Naming one fault means collecting them all, and each of a million values may have one.
+    constexpr qsizetype mostCommasIfExplained = 100'000;
+    const bool isExplained = std::ranges::count(object.raw(), ',') <= mostCommasIfExplained;
     valijson::ValidationResults results;
     try {
-        if (valijson::Validator().validate(compiled_->schema, QtJsonAdapter(document.object()), &results))
+        if (valijson::Validator().validate(compiled_->schema, QtJsonAdapter(document.object()),
+                                           isExplained ? &results : nullptr))
             return {};
     } catch (const std::exception& failure) {
         return fail(QString("cannot be checked: ") + failure.what());
     }
-    return fail(firstFault(results));
+    return fail(isExplained ? firstFault(results) : "do not fit the schema; send fewer values to learn which");
 }
 
 } // namespace bk

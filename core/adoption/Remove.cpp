@@ -16,6 +16,8 @@ Removed removeEntry(const QString& name)
     if (!restoration.errors.isEmpty())
         return {restoration, fail("the entry stays until the servers that it was imported from can be given back")};
 
+    // The entry goes last, so that a removal which was cut short can be repeated.
+    const clients::Removal removal = clients::uninstallEverywhere(name);
     const auto saved = updateSettings([&name](Settings& settings) {
         return settings.require(name).map([&settings](const Entry& saved) { std::erase(settings.entries, saved); });
     });
@@ -23,7 +25,7 @@ Removed removeEntry(const QString& name)
         return {restoration, fail(saved.error())};
     QFile::remove(paths::logFile(name));
     QFile::remove(paths::logFile(name) + ".1");
-    return {restoration, clients::uninstallEverywhere(name), *entry};
+    return {restoration, removal, *entry};
 }
 
 } // namespace bk::adoption

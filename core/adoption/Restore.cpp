@@ -188,11 +188,6 @@ void removeUnusedEntries(const std::vector<Record>& undone, const Unlisted& unli
 
 } // namespace
 
-bool hasImported(const Client& client)
-{
-    return !recordedFiles(client, loadRecords().value_or(Records()), anyRecord).empty();
-}
-
 // The config is written first, then the settings, then the records, so an undo that was cut short can be repeated.
 Result<Undone> undoImport(const Client& client)
 {

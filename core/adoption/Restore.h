@@ -25,8 +25,6 @@ struct Undone {
 };
 
 /// Whether undoImport() has anything to undo.
-bool hasImported(const clients::Client& client);
-/// Puts the imported servers back as they were, and keeps what the user has changed in the config since.
 Result<Undone> undoImport(const clients::Client& client);
 
 struct Restoration {

@@ -79,8 +79,13 @@ Dissection::Dissection(const Json& result, qsizetype budget) : budget_(budget)
 
 void Dissection::sortBlocks()
 {
+    const std::vector<Json> blocks = content_.elements(maxListItems + 1);
+    if (blocks.size() > maxListItems) {
+        blocks_.push_back({content_, 1, "the content blocks, as JSON"});
+        return;
+    }
     size_t number = 0;
-    for (const Json& block : content_.elements()) {
+    for (const Json& block : blocks) {
         ++number;
         const Json::Members fields = block.members();
         const Json::Members resource = fields["resource"].members();

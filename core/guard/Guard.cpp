@@ -16,6 +16,13 @@ QString cutToFit(const QString& error, qsizetype room)
     return start.size() == whole.size() ? error : QString::fromUtf8(start) + "…";
 }
 
+Json errorAsResult(const Message& call, const Json& error)
+{
+    const Json empty = failureReply(call, {}).result();
+    const std::vector<Json> blocks = empty["content"].elements();
+    return blocks.empty() ? empty : empty.replaced(blocks.front()["text"], Json::string(error.raw()));
+}
+
 } // namespace
 
 Guard::Guard(GuardConfig config, MessageSink toSession, MessageSink toClient)
@@ -88,10 +95,7 @@ bool Guard::answerCall(const Message& call)
         return false;
     }
     if (call.isRequest())
-        toClient_(reply
-                      ? *reply
-                      : failureReply(
-                          call, QString("Bridgekeeper, for the MCP server %1: %2").arg(config_.server, reply.error())));
+        toClient_(reply ? *reply : refusal(call, reply.error()));
     return true;
 }
 
@@ -118,11 +122,17 @@ void Guard::gatherTools(Watched list, const Message& reply)
     const Json id = list.request.id();
     if (!result["tools"].isArray())
         return toClient_(reply.withId(id));
-    std::ranges::move(result["tools"].elements(), std::back_inserter(list.tools));
+    std::ranges::move(result["tools"].elements(maxListItems + 1), std::back_inserter(list.tools));
+    list.bytes += reply.json().size();
+    if (list.tools.size() > maxListItems || list.bytes > maxMessageBytes || list.cursorsSeen.size() >= mostListPages) {
+        return toClient_(refusal(list.request, QString("its tool list has more than %1 tools, %2 pages or %3 MiB.")
+                                                   .arg(maxListItems)
+                                                   .arg(mostListPages)
+                                                   .arg(maxMessageBytes >> 20)));
+    }
 
     const Json cursor = result["nextCursor"];
-    if (isPaging() && !cursor.toString().empty() && list.cursorsSeen.size() < mostListPages
-        && list.cursorsSeen.insert(cursor.toString()).second) {
+    if (isPaging() && !cursor.toString().empty() && list.cursorsSeen.insert(cursor.toString()).second) {
         const Json ownId = Json::string("bk-list-" + std::to_string(++lastOwnId_));
         const Message next = list.request.withId(ownId).withParams(list.request.params().with("cursor", cursor));
         watched_.emplace(idKey(ownId), std::move(list));
@@ -138,12 +148,16 @@ std::optional<Message> Guard::firstPage(const Message& request, const Message& r
     if (!isPaging() || reply.json().size() <= config_.budget || (reply.error() && request.method() != Method::CallTool))
         return {};
     // An error of that size would fill the model's context as surely as a result.
-    const Json result =
-        reply.error() ? failureReply(request, QString::fromUtf8(reply.error().bytes())).result() : reply.result();
+    const Json result = reply.error() ? errorAsResult(request, reply.error()) : reply.result();
     const Dissection dissection(result, config_.budget);
     if (!dissection.isPageable() || reply.json().size() - dissection.trimmings().mediaBytes() <= config_.budget)
         return {};
     return config_.store->add(dissection, frameFor(request));
+}
+
+Message Guard::refusal(const Message& request, const QString& why) const
+{
+    return failureReply(request, QString("Bridgekeeper, for the MCP server %1: %2").arg(config_.server, why));
 }
 
 PageFrame Guard::frameFor(const Message& request) const

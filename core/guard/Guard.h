@@ -37,6 +37,7 @@ private:
         /// The pages of a tool list so far.
         std::vector<Json> tools;
         std::set<std::string> cursorsSeen;
+        qsizetype bytes = 0;
     };
 
     bool isPaging() const { return config_.budget > 0; }
@@ -44,6 +45,7 @@ private:
     void cancel(const Message& cancellation);
     void gatherTools(Watched list, const Message& reply);
     std::optional<Message> firstPage(const Message& request, const Message& reply);
+    Message refusal(const Message& request, const QString& why) const;
     PageFrame frameFor(const Message& request) const;
 
     GuardConfig config_;

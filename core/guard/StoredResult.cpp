@@ -10,6 +10,7 @@ namespace {
 
 constexpr qsizetype longestSearch = 300;
 constexpr qsizetype longestPath = 2000;
+constexpr size_t mostFields = 1000;
 
 std::string unguessableId()
 {
@@ -77,9 +78,10 @@ Result<ReadMore> ReadMore::from(const Json& arguments)
             return fail(QString(R"("search" must be text of at most %1 characters.)").arg(longestSearch));
     }
     if (const Json fields = given["fields"]) {
-        const std::vector<Json> keys = fields.elements();
-        if (!fields.isArray() || !std::ranges::all_of(keys, &Json::isString))
-            return fail(R"("fields" must be a list of keys, such as ["id","title"].)");
+        const std::vector<Json> keys = fields.elements(mostFields + 1);
+        if (!fields.isArray() || keys.size() > mostFields || !std::ranges::all_of(keys, &Json::isString))
+            return fail(
+                QString(R"("fields" must be a list of at most %1 keys, such as ["id","title"].)").arg(mostFields));
         std::ranges::transform(keys, std::back_inserter(request.fields.emplace()), &Json::toText);
     }
     return request;

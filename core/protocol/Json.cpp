@@ -133,6 +133,14 @@ Json Json::with(std::string_view key, const Json& value) const
     return object(all);
 }
 
+Json Json::appended(const Json& element) const
+{
+    const bool isEmpty = raw_.find_first_not_of(" \t\r\n", 1) == raw_.size() - 1;
+    QByteArray out = roomFor(size() + element.size() + 1);
+    out.append(raw_.substr(0, raw_.size() - 1)).append(isEmpty ? "" : ",").append(element.raw_);
+    return fromValid(std::move(out += ']'));
+}
+
 Json Json::replaced(const Json& part, const Json& replacement) const
 {
     const auto start = static_cast<size_t>(part.raw_.data() - raw_.data());

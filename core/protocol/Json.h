@@ -6,6 +6,7 @@
 
 #include <QByteArray>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,8 @@ public:
     /// Spare capacity that lets parse() use a buffer without copying it.
     static constexpr qsizetype padding = 64;
     static constexpr int maxDepth = 512;
+    /// Of one object. Taking an object apart costs about 100 bytes a member.
+    static constexpr size_t maxMembers = 1'000'000;
 
     Json() = default;
 
@@ -57,12 +60,15 @@ public:
 
     /// Each of these reads the whole value once: keep members() to look up several keys of a large object.
     Members members() const;
-    std::vector<Json> elements() const;
     Json operator[](std::string_view key) const;
+    /// An array may hold millions, so give `most` for one that a peer sent. Those past it are left out.
+    std::vector<Json> elements(size_t most = SIZE_MAX) const;
 
     /// A copy with one member set, added or, for no value, removed. Anything but an object counts as `{}`.
     Json with(std::string_view key, const Json& value) const;
     Json without(std::string_view key) const { return with(key, {}); }
+    /// A copy of an array with one more element at its end.
+    Json appended(const Json& element) const;
     /// A copy in which `part`, a slice of this value, is replaced.
     Json replaced(const Json& part, const Json& replacement) const;
 

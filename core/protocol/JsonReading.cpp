@@ -131,7 +131,10 @@ simdjson::error_code checkMembers(ondemand::value value, int depth, std::string_
 {
     ondemand::object object;
     SIMDJSON_TRY(value.get_object().get(object))
+    size_t count = 0;
     for (auto field : object) {
+        if (++count > Json::maxMembers)
+            return simdjson::CAPACITY;
         ondemand::value member;
         SIMDJSON_TRY(field.value().get(member))
         SIMDJSON_TRY(check(member, depth + 1, longest))
@@ -204,7 +207,7 @@ Result<Json> Json::parse(QByteArray text)
         const auto wrapped = parse('[' + json.bytes() + ']');
         if (!wrapped)
             return wrapped;
-        return wrapped->elements().size() == 1 ? Result<Json>(json) : fail("it is not valid JSON");
+        return wrapped->elements(2).size() == 1 ? Result<Json>(json) : fail("it is not valid JSON");
     }
     std::string_view longest;
     switch (checkContainer(json.raw_, longest)) {
@@ -214,6 +217,7 @@ Result<Json> Json::parse(QByteArray text)
         return json;
     case simdjson::UTF8_ERROR: return fail("it is not valid UTF-8");
     case simdjson::DEPTH_ERROR: return fail(QString("it nests deeper than %1 levels").arg(maxDepth));
+    case simdjson::CAPACITY: return fail(QString("it has an object of more than %1 members").arg(maxMembers));
     case simdjson::MEMALLOC: return fail("there is not enough memory to read it");
     default: return fail("it is not valid JSON");
     }
@@ -253,7 +257,7 @@ Json::Members Json::members() const
     return members;
 }
 
-std::vector<Json> Json::elements() const
+std::vector<Json> Json::elements(size_t most) const
 {
     std::vector<Json> elements;
     if (!isArray())
@@ -262,8 +266,11 @@ std::vector<Json> Json::elements() const
     Document document(abridged.text());
     if (document.error != simdjson::SUCCESS)
         throw std::bad_alloc();
-    for (auto item : document.root.get_array())
+    for (auto item : document.root.get_array()) {
+        if (elements.size() == most)
+            break;
         elements.push_back(slice(abridged.inWhole(rawOf(item.value_unsafe()))));
+    }
     return elements;
 }
 

@@ -34,6 +34,14 @@ Result<Json> parseWireJson(QByteArray text)
     return Json::fromValid(std::move(line));
 }
 
+Result<std::vector<Json>> splitBatch(const Json& json)
+{
+    std::vector<Json> elements = json.isArray() ? json.elements(maxListItems + 1) : std::vector{json};
+    if (elements.size() > maxListItems)
+        return fail(QString("it is a batch of more than %1 messages").arg(maxListItems));
+    return elements;
+}
+
 std::optional<Message> Message::from(const Json& json)
 {
     const Json::Members members = json.members();
@@ -108,11 +116,11 @@ Message Message::withResult(const Json& result) const
 
 Result<std::vector<Message>> messagesIn(QByteArray text)
 {
-    const auto json = parseWireJson(std::move(text));
-    if (!json)
-        return fail(json.error());
+    const auto elements = parseWireJson(std::move(text)).and_then(splitBatch);
+    if (!elements)
+        return fail(elements.error());
     std::vector<Message> messages;
-    for (const Json& element : json->isArray() ? json->elements() : std::vector{*json}) {
+    for (const Json& element : *elements) {
         auto message = Message::from(element);
         if (!message)
             return fail("it is no JSON-RPC message");

@@ -10,6 +10,8 @@ namespace bk {
 
 /// The size limit of one message, counted after decompression.
 inline constexpr qsizetype maxMessageBytes = 64 << 20;
+/// The most messages in a batch, tools in a list, or blocks that are paged one by one.
+inline constexpr size_t maxListItems = 100'000;
 
 enum class ErrorCode {
     Parse = -32700,
@@ -23,6 +25,9 @@ enum class ErrorCode {
 
 /// Reads JSON as it travels, and drops a byte order mark and any line breaks between tokens, so that it fits a line.
 Result<Json> parseWireJson(QByteArray text);
+
+/// The elements of a batch, or the value itself when it is no array.
+Result<std::vector<Json>> splitBatch(const Json& json);
 
 class Message {
 public:

@@ -36,7 +36,7 @@ Json metaFor(const Json& handshakeParams)
 Json handshakeFrom(const Json& discovery, const Json& handshakeParams)
 {
     const Json::Members found = discovery.members();
-    const std::vector<Json> versions = found["supportedVersions"].elements();
+    const std::vector<Json> versions = found["supportedVersions"].elements(maxListItems);
     if (std::ranges::find(versions, stateless, &Json::toString) == versions.end())
         return {};
     const Json server = found["_meta"][serverInfoKey];

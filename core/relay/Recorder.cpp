@@ -5,6 +5,7 @@
 namespace bk {
 namespace {
 
+constexpr size_t mostTools = 10'000;
 constexpr qsizetype longestToolName = 200;
 constexpr qsizetype longestDescription = 300;
 
@@ -68,7 +69,7 @@ void Recorder::noteCall(const Open& call, qint64 bytes, CallRecord::Outcome outc
 
 void Recorder::noteTools(const Json& result, bool isLaterPage)
 {
-    const std::vector<Json> tools = result["tools"].elements();
+    const std::vector<Json> tools = result["tools"].elements(mostTools - (isLaterPage ? tools_.size() : 0));
     // An empty list may be a placeholder for a server that is down.
     if (tools.empty())
         return;

@@ -13,6 +13,7 @@ Json progressTokenOf(const Message& request)
 Call& Calls::add(Call call)
 {
     call.ticket = ++lastTicket_;
+    bytes_ += call.message.json().size();
     if (call.awaitsReply()) {
         requests_.emplace(idKey(call.message.id()), call.ticket);
         if (const Json token = progressTokenOf(call.message))
@@ -24,6 +25,7 @@ Call& Calls::add(Call call)
 Call Calls::take(Ticket ticket)
 {
     Call call = std::move(calls_.extract(ticket).mapped());
+    bytes_ -= call.message.json().size();
     if (buffer_.erase(ticket) > 0)
         bufferedBytes_ -= call.message.json().size();
     if (call.awaitsReply()) {

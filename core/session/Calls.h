@@ -21,7 +21,7 @@ struct Call {
         /// A ping that asks whether an overloaded server has recovered.
         Probe,
         Relist,
-        /// A cancellation of ours, whose outcome changes nothing.
+        /// A cancellation or refusal of ours, whose outcome changes nothing.
         Aside,
     };
     enum class Phase { Waiting, Sent, Resting, Doubted };
@@ -56,6 +56,10 @@ struct Call {
 
 class Calls {
 public:
+    /// What a client may have under way, sent or waiting.
+    static constexpr size_t mostCalls = 100'000;
+    static constexpr qsizetype mostBytes = 512 << 20;
+
     Call& add(Call call);
     /// Removes the call and returns it.
     Call take(Ticket ticket);
@@ -71,6 +75,7 @@ public:
     bool any(const std::function<bool(const Call&)>& matches) const;
 
     bool isEmpty() const { return calls_.empty(); }
+    bool isOverfull() const { return calls_.size() > mostCalls || bytes_ > mostBytes; }
     const std::set<Ticket>& buffer() const { return buffer_; }
     qsizetype bufferedBytes() const { return bufferedBytes_; }
 
@@ -86,6 +91,7 @@ private:
     std::unordered_map<std::string, Ticket> requests_;
     std::unordered_map<std::string, Ticket> progressTokens_;
     std::set<Ticket> buffer_;
+    qsizetype bytes_ = 0;
     qsizetype bufferedBytes_ = 0;
     std::deque<std::string> silenced_;
     Ticket lastTicket_ = noTicket;

@@ -12,6 +12,11 @@ Json notAMessage(const Json& json)
         .json();
 }
 
+Json notSent(const Json& id, ErrorCode code, const QString& why)
+{
+    return Message::errorReply(id, code, QString("Bridgekeeper: the line was not sent, because %1.").arg(why)).json();
+}
+
 } // namespace
 
 void Intake::fromClient(Line line)
@@ -22,13 +27,17 @@ void Intake::fromClient(Line line)
                 .arg(maxMessageBytes >> 20);
         return toClient_(Message::errorReply(salvageId(line.text), ErrorCode::InvalidRequest, text).json());
     }
-    const auto json = parseWireJson(std::move(line.text));
+    const auto json = parseWireJson(line.text);
     if (!json) {
-        const QString text = QString("Bridgekeeper: the line was not sent, because %1.").arg(json.error());
-        return toClient_(Message::errorReply({}, ErrorCode::Parse, text).json());
+        // A request that was written to its end gets its id back, or its client would wait for ever.
+        const bool isRequest = line.text.endsWith('}') && line.text.contains(R"("method")");
+        return toClient_(notSent(isRequest ? salvageId(line.text) : Json(), ErrorCode::Parse, json.error()));
     }
-    if (const auto elements = json->elements(); !elements.empty())
-        split(elements);
+    const auto batch = json->isArray() ? splitBatch(*json) : std::vector<Json>();
+    if (!batch)
+        toClient_(notSent({}, ErrorCode::InvalidRequest, batch.error()));
+    else if (!batch->empty())
+        split(*batch);
     else if (const auto message = Message::from(*json))
         pass(*message);
     else

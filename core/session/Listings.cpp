@@ -40,7 +40,7 @@ void Listings::learn(const Message& request, const Json& result)
     if (request.method() == Method::ListTools) {
         if (!request.param("cursor"))
             forgetMarks();
-        for (const Json& tool : members["tools"].elements()) {
+        for (const Json& tool : members["tools"].elements(maxListItems)) {
             const Json::Members fields = tool.members();
             if (fields["annotations"]["readOnlyHint"].isTrue())
                 readOnlyTools_.insert(fields["name"].toString());

@@ -2,6 +2,12 @@
 
 namespace bk {
 
+Message Questions::refusalOf(const Message& request)
+{
+    return Message::errorReply(request.id(), ErrorCode::Internal,
+                               QString("Bridgekeeper: the client has %1 requests to answer already.").arg(mostOpen));
+}
+
 Message Questions::ask(const Message& request, Ticket origin, const Json& ownId)
 {
     // A copy of the id, so that an open question does not hold its whole message in memory.

@@ -17,6 +17,13 @@ public:
         std::optional<Ticket> heldUp;
     };
 
+    /// Of those that the client has not answered.
+    static constexpr size_t mostOpen = 10'000;
+
+    bool isFull() const { return open_.size() >= mostOpen; }
+    /// What the server gets for one question too many.
+    static Message refusalOf(const Message& request);
+
     /// Returns the request as the client sees it.
     Message ask(const Message& request, Ticket origin, const Json& ownId);
     /// The client's answer as the server expects it; nothing when the question is no longer open.

@@ -154,10 +154,15 @@ void Session::admit(const Message& message, Duration waited)
     if (answerDozing(message))
         return;
 
-    Call& call = calls_.add({.message = std::move(outgoing), .received = now_ - waited, .epoch = epoch_});
+    Call& call = calls_.add(
+        {.message = std::move(outgoing), .phase = Phase::Waiting, .received = now_ - waited, .epoch = epoch_});
     call.history.isEndless = isEndless(message.method());
     if (goal_ == Goal::End && message.isRequest())
         return refuse(call.ticket, Verdict::closing({}));
+    if (calls_.isOverfull() && !message.isResponse()) {
+        ++dropped_;
+        return refuse(call.ticket, Verdict::tooMuchAtOnce(Calls::mostCalls, Calls::mostBytes));
+    }
     // The server may yet answer a cancelled request of the same id.
     if (message.isRequest() && calls_.isSilencedId(message.id()))
         call.alias = ownId();

@@ -95,7 +95,11 @@ void Session::received(const Message& message, Ticket origin)
     handle([this, message, origin] {
         if (message.isRequest()) {
             // The answer would reach a session that did not ask.
-            if (const Call* call = calls_.find(origin); isOpen_ && (call == nullptr || call->epoch == epoch_))
+            if (const Call* call = calls_.find(origin); !isOpen_ || (call != nullptr && call->epoch != epoch_))
+                return;
+            if (questions_.isFull())
+                sendOwn(Purpose::Aside, Questions::refusalOf(message));
+            else
                 host_.toClient(questions_.ask(message, origin, ownId()));
             return;
         }
@@ -134,9 +138,7 @@ void Session::deliver(const Call& call, const Message& reply)
             isNoteDue_ = false;
         if (const Json content = isNoteDue_ ? result["content"] : Json(); content.isArray()) {
             isNoteDue_ = false;
-            std::vector<Json> blocks = content.elements();
-            blocks.push_back(stateLostNote(config_.server));
-            result = result.replaced(content, Json::array(blocks));
+            result = result.replaced(content, content.appended(stateLostNote(config_.server)));
         }
     }
     host_.toClient(reply.withResult(result).withId(request.id()));

@@ -49,6 +49,12 @@ Verdict Verdict::dropped(const QString& reason)
     return {"is not available, and this call was dropped from the full buffer" + because(reason), tryLater};
 }
 
+Verdict Verdict::tooMuchAtOnce(size_t calls, qsizetype bytes)
+{
+    return {QString("has %1 calls or %2 MiB from this client under way already").arg(calls).arg(bytes >> 20),
+            "Wait for their replies, or cancel them, then try again."};
+}
+
 Verdict Verdict::gaveUp(const QString& reason)
 {
     return {"is not available" + because(reason), "Ask the user to check the server and its settings, then try again."};

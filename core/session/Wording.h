@@ -14,6 +14,7 @@ struct Verdict {
     static Verdict failed(const Failure& failure);
     static Verdict waitedTooLong(Duration maxWait, const QString& reason);
     static Verdict dropped(const QString& reason);
+    static Verdict tooMuchAtOnce(size_t calls, qsizetype bytes);
     static Verdict gaveUp(const QString& reason);
     /// `entry` is empty for a relay that has none.
     static Verdict needsLogin(const QString& reason, const QString& entry);

@@ -12,6 +12,8 @@ namespace bk {
 namespace {
 
 constexpr qint64 largestSettingsFile = 16 << 20;
+/// Each may have a process.
+constexpr size_t mostEntries = 1000;
 
 Result<Settings> readEntries(QJsonObject json)
 {
@@ -108,6 +110,8 @@ Result<> Settings::add(const Entry& entry)
             QString("an entry named '%1' exists already; pick another name, or change it with `bridgekeeper set`")
                 .arg(entry.name));
     }
+    if (entries.size() >= mostEntries)
+        return fail(QString("there are %1 entries already, which is the limit; remove one").arg(mostEntries));
     return checkEntryName(entry.name).and_then([&] { return entry.check(); }).map([&] { entries.push_back(entry); });
 }
 
@@ -135,7 +139,13 @@ Result<> updateSettings(const std::function<Result<>(Settings&)>& change)
     auto settings = loadSettings();
     if (!settings)
         return fail(settings.error());
-    return change(*settings).and_then([&] { return writePrivateFile(paths::settingsFile(), serialised(*settings)); });
+    return change(*settings).and_then([&]() -> Result<> {
+        const QByteArray bytes = serialised(*settings);
+        if (bytes.size() > largestSettingsFile)
+            return fail(QString("the settings would be larger than the limit of %1 MiB, and were left as they are")
+                            .arg(largestSettingsFile >> 20));
+        return writePrivateFile(paths::settingsFile(), bytes);
+    });
 }
 
 Result<> updateEntry(const QString& name, const std::function<Result<>(Entry&)>& change)

@@ -31,12 +31,13 @@ bool holdsAnnotation(const Json& json)
     const auto isOrHolds = [](const Json::Member& member) {
         return member.key == mirrorKey || holdsAnnotation(member.value);
     };
-    return std::ranges::any_of(json.members(), isOrHolds) || std::ranges::any_of(json.elements(), holdsAnnotation);
+    return std::ranges::any_of(json.members(), isOrHolds)
+           || std::ranges::any_of(json.elements(maxListItems), holdsAnnotation);
 }
 
 bool isMirrorable(const Json& type)
 {
-    std::vector<Json> types = type.isArray() ? type.elements() : std::vector{type};
+    std::vector<Json> types = type.isArray() ? type.elements(maxListItems) : std::vector{type};
     std::erase(types, R"("null")"_json);
     return !types.empty() && std::ranges::all_of(types, [](const Json& one) {
         return one.toString() == "string" || one.toString() == "integer" || one.toString() == "boolean";
@@ -105,7 +106,9 @@ Headers StatelessHeaders::headersFor(const Message& request) const
 
 Json StatelessHeaders::learn(const Json& listResult)
 {
-    std::vector<Json> tools = listResult["tools"].elements();
+    std::vector<Json> tools = listResult["tools"].elements(maxListItems + 1);
+    if (tools.size() > maxListItems)
+        return listResult;
     const size_t removed = std::erase_if(tools, [this](const Json& tool) {
         const Json::Members fields = tool.members();
         std::vector<Mirror> mirrors;

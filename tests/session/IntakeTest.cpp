@@ -12,6 +12,7 @@ class IntakeTest : public QObject {
 private slots:
     void aBadLineGetsTheErrorOfItsKind();
     void anOversizeRequestGetsAnErrorWithItsId();
+    void onlyARequestThatWasWrittenToItsEndGetsItsIdWithAParseError();
     void aBatchIsSplitAndAnsweredAsOneArray();
     void aBatchDoesNotWaitForACancelledRequest();
     void aBatchOfNotificationsGetsNoReply();
@@ -47,6 +48,17 @@ void IntakeTest::anOversizeRequestGetsAnErrorWithItsId()
     IntakeFixture f;
     f.intake.fromClient({.text = R"({"jsonrpc":"2.0","id":5,"method":"x)", .oversize = true});
     QCOMPARE(f.lines.at(0)["id"].bytes(), "5");
+}
+
+void IntakeTest::onlyARequestThatWasWrittenToItsEndGetsItsIdWithAParseError()
+{
+    IntakeFixture f;
+    f.read(R"({"jsonrpc":"2.0","id":5,"method":"x","params":{"a":NaN}})");
+    f.read(R"({"jsonrpc":"2.0","id":6,"method":"x",)");
+    f.read(R"({"jsonrpc":"2.0","id":7,"result":NaN})");
+    QCOMPARE(f.lines.at(0)["id"].bytes(), "5");
+    QCOMPARE(f.lines.at(1)["id"].bytes(), "null");
+    QCOMPARE(f.lines.at(2)["id"].bytes(), "null");
 }
 
 void IntakeTest::aBatchIsSplitAndAnsweredAsOneArray()

@@ -12,6 +12,8 @@ private slots:
     void theBufferHolds64LinesAndDropsTheOldest();
     void aBurstBehindAPromptHandshakeLosesNothing();
     void theBufferHolds128MiB();
+    void aCallBeyondTheLimitOfThoseUnderWayNeverRuns();
+    void aQuestionBeyondTheLimitIsRefusedToTheServer();
     void neverRunsARequestThatWaitedTooLong();
     void neverRetriesAWriteAfterALongSleep();
     void aPingNeverWaits();
@@ -64,6 +66,36 @@ void WaitingTest::theBufferHolds128MiB()
     for (int id = 1; id <= 3; ++id)
         f.clientRequests(id, Method::CallTool, params);
     QCOMPARE(f.told(), "1:error");
+}
+
+void WaitingTest::aCallBeyondTheLimitOfThoseUnderWayNeverRuns()
+{
+    SessionFixture f;
+    f.connect();
+    constexpr int most = Calls::mostCalls;
+    f.upstream.sends -= most; // So many are no endless loop.
+    for (int id = 1; id <= most; ++id)
+        f.clientCalls(id);
+    f.upstream.heard();
+    f.clientCalls(-1);
+    QCOMPARE(f.told(), "-1:error");
+    QVERIFY(f.lastWords().contains("under way already. The call was not run."));
+    f.upstream.answer("call:1");
+    f.clientCalls(-2);
+    QCOMPARE(f.upstream.heard(), "call:-2");
+}
+
+void WaitingTest::aQuestionBeyondTheLimitIsRefusedToTheServer()
+{
+    SessionFixture f;
+    f.connect();
+    const size_t before = f.messages.size();
+    constexpr int most = Questions::mostOpen;
+    for (int id = 0; id <= most; ++id)
+        f.upstream.says(question(id));
+    QCOMPARE(f.messages.size() - before, Questions::mostOpen);
+    QCOMPARE(f.upstream.heard(), "answer:10000");
+    QVERIFY(f.upstream.last.error());
 }
 
 void WaitingTest::neverRunsARequestThatWaitedTooLong()

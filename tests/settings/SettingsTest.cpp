@@ -22,6 +22,8 @@ private slots:
     void savesPrivately();
     void neverOverwritesAFileThatItCannotUse();
     void aRefusedChangeWritesNothing();
+    void neverWritesAFileTooLargeToRead();
+    void opensMoreEntriesThanItWouldAdd();
     void refusesBadAndTakenNames();
     void anUnknownNameListsTheKnownOnes();
 
@@ -163,6 +165,28 @@ void SettingsTest::aRefusedChangeWritesNothing()
     });
     VERIFY_CONTAINS(errorOf(changed), "--allow-http");
     QCOMPARE(bytesOf(paths::settingsFile()), versionOneFile);
+}
+
+void SettingsTest::neverWritesAFileTooLargeToRead()
+{
+    const auto saved = updateSettings([](Settings& settings) {
+        return settings.add({.name = "large", .command = {"cat", QString(17 << 20, 'x')}});
+    });
+    QVERIFY(!saved && saved.error().contains("limit of 16 MiB"));
+    QVERIFY(loadSettings().value().entries.empty());
+}
+
+void SettingsTest::opensMoreEntriesThanItWouldAdd()
+{
+    QVERIFY(updateSettings([](Settings& settings) {
+        for (int number = 0; number < 1001; ++number)
+            settings.entries.push_back({.name = QString::number(number), .command = {"cat"}});
+        return Result<>();
+    }));
+    Settings settings = loadSettings().value();
+    QCOMPARE(settings.entries.size(), 1001U);
+    const auto added = settings.add({.name = "more", .command = {"cat"}});
+    QVERIFY(!added && added.error().contains("limit"));
 }
 
 void SettingsTest::refusesBadAndTakenNames()
