@@ -34,7 +34,7 @@ std::unique_ptr<Upstream> Adapter::makeUpstream()
             manifest_, std::make_unique<SocketService>(manifest_.url, manifest_.login, limit));
     if (!client_)
         client_.emplace();
-    const HttpServer server{*client_, Endpoint(manifest_.url, caFile_), headers_};
+    const RemoteServer server{*client_, Endpoint(manifest_.url, caFile_), headers_};
     return std::make_unique<AdapterUpstream>(manifest_, std::make_unique<HttpService>(server, limit));
 }
 

@@ -1,6 +1,7 @@
 #include "adapter/HttpService.h"
 
 #include "settings/Url.h"
+#include "upstream/HttpFailure.h"
 #include "upstream/ReplyFailures.h"
 
 namespace bk {

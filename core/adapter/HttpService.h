@@ -3,7 +3,7 @@
 
 #include "adapter/Service.h"
 #include "platform/TcpConnector.h"
-#include "upstream/HttpServer.h"
+#include "upstream/RemoteServer.h"
 
 #include <map>
 
@@ -12,7 +12,7 @@ namespace bk {
 class HttpService final : public Service {
 public:
     /// `limit` is the most bytes that one reply may have.
-    HttpService(HttpServer server, qsizetype limit) : server_(std::move(server)), limit_(limit) {}
+    HttpService(RemoteServer server, qsizetype limit) : server_(std::move(server)), limit_(limit) {}
 
     void open(Listener& listener) override;
     void call(Ticket ticket, const RpcCall& call, bool isSafe) override;
@@ -28,7 +28,7 @@ private:
     void checked(Ticket ticket, const std::optional<Failure>& failure);
     void finish(Ticket ticket, HttpTransfer& transfer);
 
-    HttpServer server_;
+    RemoteServer server_;
     qsizetype limit_;
     Listener* listener_ = nullptr;
     std::map<Ticket, std::unique_ptr<HttpTransfer>> calls_;

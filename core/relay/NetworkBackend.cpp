@@ -12,7 +12,7 @@
 namespace bk {
 namespace {
 
-std::unique_ptr<Upstream> upstreamFor(Transport transport, const HttpServer& server)
+std::unique_ptr<Upstream> upstreamFor(Transport transport, const RemoteServer& server)
 {
     switch (transport) {
     case Transport::Auto: return std::make_unique<AutoUpstream>(server);
@@ -56,9 +56,9 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
         account += header.value + '\n';
     const auto client = std::make_shared<HttpClient>();
     const auto authenticator = authenticatorFor(entry, client, *resource);
-    const HttpServer server{*client, resource->endpoint, resource->headers,
-                            options.initialRetryInterval.value_or(defaultRetryInterval),
-                            authenticator ? &authenticator->vault().authorization() : nullptr};
+    const RemoteServer server{*client, resource->endpoint, resource->headers,
+                              options.initialRetryInterval.value_or(defaultRetryInterval),
+                              authenticator ? &authenticator->vault().authorization() : nullptr};
     auto backend =
         std::make_unique<Backend>(entry, account, [client, authenticator, server, transport = options.transport] {
             return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),

@@ -10,7 +10,7 @@ namespace bk {
 
 class AutoUpstream final : public UpstreamLayer {
 public:
-    explicit AutoUpstream(const HttpServer& server) : streamable_(server), sse_(server) {}
+    explicit AutoUpstream(const RemoteServer& server) : streamable_(server), sse_(server) {}
 
     void open(Listener& listener) override;
     void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;

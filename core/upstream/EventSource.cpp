@@ -17,7 +17,7 @@ std::vector<Event> EventSource::read(HttpTransfer& transfer)
     return events;
 }
 
-HttpRequest EventSource::reopening(const HttpServer& server, Headers own)
+HttpRequest EventSource::reopening(const RemoteServer& server, Headers own)
 {
     parser_.restart();
     own.push_back({"Accept", "text/event-stream"});

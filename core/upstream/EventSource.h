@@ -2,7 +2,8 @@
 #pragma once
 
 #include "protocol/EventParser.h"
-#include "upstream/HttpServer.h"
+#include "session/Failure.h"
+#include "upstream/RemoteServer.h"
 #include "upstream/ReplyFailures.h"
 
 namespace bk {
@@ -12,7 +13,7 @@ public:
     /// Takes the events that have arrived.
     std::vector<Event> read(HttpTransfer& transfer);
     /// A GET for the stream that continues after the last event read.
-    HttpRequest reopening(const HttpServer& server, Headers own);
+    HttpRequest reopening(const RemoteServer& server, Headers own);
 
     const EventParser& parser() const { return parser_; }
 

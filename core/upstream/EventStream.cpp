@@ -1,12 +1,13 @@
 #include "upstream/EventStream.h"
 
 #include "platform/Log.h"
+#include "upstream/HttpFailure.h"
 
 #include <QPointer>
 
 namespace bk {
 
-EventStream::EventStream(const HttpServer& server, Headers sessionHeaders)
+EventStream::EventStream(const RemoteServer& server, Headers sessionHeaders)
     : server_(server), sessionHeaders_(std::move(sessionHeaders)), policy_(Backoff(server.retryInterval)),
       timer_([this] { open(); })
 {

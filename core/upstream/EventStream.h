@@ -10,7 +10,7 @@ namespace bk {
 class EventStream : public QObject {
     Q_OBJECT
 public:
-    EventStream(const HttpServer& server, Headers sessionHeaders);
+    EventStream(const RemoteServer& server, Headers sessionHeaders);
 
     /// Opens it, in place of a connection that it may have.
     void open();
@@ -26,7 +26,7 @@ private:
     Duration waitAfterEnd();
     void onFailure(const Failure& failure);
 
-    const HttpServer& server_;
+    const RemoteServer& server_;
     Headers sessionHeaders_;
     EventSource source_;
     std::unique_ptr<HttpTransfer> transfer_;

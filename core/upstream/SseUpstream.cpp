@@ -2,6 +2,7 @@
 
 #include "platform/Log.h"
 #include "settings/Url.h"
+#include "upstream/HttpFailure.h"
 
 namespace bk {
 namespace {
@@ -11,7 +12,7 @@ constexpr const char* streamEnded = "its event stream ended";
 
 } // namespace
 
-SseUpstream::SseUpstream(HttpServer server)
+SseUpstream::SseUpstream(RemoteServer server)
     : server_(std::move(server)), endpointTimer_([this] {
           leave(Failure{Cause::Unreachable, "its event stream named no endpoint; a proxy may be buffering it"});
       })

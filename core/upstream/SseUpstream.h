@@ -9,7 +9,7 @@ namespace bk {
 
 class SseUpstream final : public Upstream {
 public:
-    explicit SseUpstream(HttpServer server);
+    explicit SseUpstream(RemoteServer server);
 
     void open(Listener& listener) override;
     void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
@@ -33,7 +33,7 @@ private:
     void onEvent(const Event& event);
     void onPosted(Ticket ticket, HttpTransfer& transfer);
 
-    HttpServer server_;
+    RemoteServer server_;
     Listener* listener_ = nullptr;
     std::unique_ptr<HttpTransfer> stream_;
     EventSource source_;

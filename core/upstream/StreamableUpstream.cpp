@@ -2,6 +2,7 @@
 
 #include "platform/Log.h"
 #include "protocol/Revision.h"
+#include "upstream/HttpFailure.h"
 
 namespace bk {
 namespace {
@@ -17,7 +18,7 @@ const Headers postHeaders{{"Content-Type", "application/json"}, {"Accept", "appl
 
 } // namespace
 
-StreamableUpstream::StreamableUpstream(HttpServer server)
+StreamableUpstream::StreamableUpstream(RemoteServer server)
     : server_(std::move(server)), lingerTimer_([this] { lingering_.clear(); })
 {
 }

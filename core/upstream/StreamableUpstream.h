@@ -11,7 +11,7 @@ namespace bk {
 
 class StreamableUpstream final : public Upstream {
 public:
-    explicit StreamableUpstream(HttpServer server);
+    explicit StreamableUpstream(RemoteServer server);
 
     void open(Listener& listener) override;
     void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
@@ -47,7 +47,7 @@ private:
     void retire(Ticket ticket);
     void leaveSession();
 
-    HttpServer server_;
+    RemoteServer server_;
     Listener* listener_ = nullptr;
     std::map<Ticket, Exchange> exchanges_;
     quint64 lastSerial_ = 0;

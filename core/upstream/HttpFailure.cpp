@@ -1,4 +1,4 @@
-#include "upstream/HttpServer.h"
+#include "upstream/HttpFailure.h"
 
 #include "platform/Log.h"
 
@@ -34,24 +34,6 @@ Cause causeOf(int status, const QString& words)
 }
 
 } // namespace
-
-HttpRequest HttpServer::request(HttpRequest::Verb verb, const Headers& own) const
-{
-    HttpRequest request{.verb = verb, .endpoint = endpoint, .headers = headers};
-    addMissingHeaders(request.headers, own);
-    if (isSignedIn())
-        request.headers.push_back({"Authorization", *authorization});
-    return request;
-}
-
-HttpRequest HttpServer::post(const Json& body, bool isSafe, const Headers& own) const
-{
-    HttpRequest post = request(HttpRequest::Verb::Post, own);
-    post.bodyOwner = body.owner();
-    post.body = body.raw();
-    post.isSafe = isSafe;
-    return post;
-}
 
 Failure failureOf(const HttpTransfer& transfer)
 {

@@ -1,13 +1,13 @@
-// An HTTP server as the transports reach it: its URL, the user's headers, and what its failures mean.
+// An HTTP server as the transports reach it: its URL and the user's headers.
 #pragma once
 
 #include "net/HttpClient.h"
 #include "net/HttpTransfer.h"
-#include "session/Failure.h"
+#include "protocol/Json.h"
 
 namespace bk {
 
-struct HttpServer {
+struct RemoteServer {
     HttpClient& client;
     Endpoint endpoint;
     Headers headers;
@@ -20,11 +20,5 @@ struct HttpServer {
     HttpRequest request(HttpRequest::Verb verb, const Headers& own) const;
     HttpRequest post(const Json& body, bool isSafe, const Headers& own) const;
 };
-
-/// What a finished transfer means when it brought an error or a status other than 2xx.
-Failure failureOf(const HttpTransfer& transfer);
-
-/// The words of a body that may be JSON-RPC, an HTML error page or plain text.
-QString wordsIn(const QByteArray& body);
 
 } // namespace bk
