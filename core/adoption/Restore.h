@@ -24,7 +24,7 @@ struct Undone {
     QStringList removedEntries;
 };
 
-/// Whether undoImport() has anything to undo.
+/// Puts the imported servers back as they were, and keeps what the user has changed in the config since.
 Result<Undone> undoImport(const clients::Client& client);
 
 struct Restoration {
