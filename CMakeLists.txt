@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 # Read by project(), so it must come first.
 set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS to run on")
-project(Bridgekeeper VERSION 0.1.0 DESCRIPTION "Keeps MCP clients connected to their servers" LANGUAGES CXX)
+project(Bridgekeeper VERSION 0.2.0 DESCRIPTION "Keeps MCP clients connected to their servers" LANGUAGES CXX)
 
 option(BRIDGEKEEPER_TESTS "Build the tests" ON)
 option(BRIDGEKEEPER_WERROR "Treat compiler warnings as errors" OFF)
