@@ -1,0 +1,79 @@
+#include "tests/soak/Family.h"
+
+#include <QDirIterator>
+#include <QMultiHash>
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+namespace bk::soak {
+namespace {
+
+QByteArray procFile(qint64 pid, const char* name)
+{
+    QFile file(QString("/proc/%1/%2").arg(pid).arg(name));
+    return file.open(QFile::ReadOnly | QFile::Unbuffered) ? file.readAll() : QByteArray();
+}
+
+QMultiHash<qint64, qint64> livingChildren()
+{
+    QMultiHash<qint64, qint64> children;
+    for (QDirIterator folder("/proc"); folder.hasNext();) {
+        const pid_t pid = folder.nextFileInfo().fileName().toInt();
+        const QByteArray stat = pid > 0 ? procFile(pid, "stat") : QByteArray();
+        // After the name: the state, the parent, the group and the session.
+        const QByteArrayList fields = stat.mid(stat.lastIndexOf(')') + 2).split(' ');
+        const qint64 parent = fields.value(1).toLongLong();
+        if (fields.value(0) != "Z")
+            children.insert(parent, pid);
+        else if (parent == ::getpid() && fields.value(3).toInt() != ::getsid(0))
+            ::waitpid(pid, nullptr, WNOHANG); // An adopted one, for which no QProcess waits.
+    }
+    return children;
+}
+
+} // namespace
+
+void adoptOrphans()
+{
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+std::vector<Descendant> descendants(const QStringList& arguments)
+{
+    const auto children = livingChildren();
+    std::vector<Descendant> found;
+    for (QList<qint64> pids = children.values(::getpid()); !pids.isEmpty();) {
+        const qint64 pid = pids.takeLast();
+        pids += children.values(pid);
+        const QStringList own = QString::fromUtf8(procFile(pid, "cmdline")).split(QChar::Null).mid(1);
+        if (own.mid(0, arguments.size()) == arguments)
+            found.push_back({pid, own});
+    }
+    return found;
+}
+
+void sendSignal(qint64 pid, int number)
+{
+    // Zero and below would name whole groups of processes.
+    if (pid > 0)
+        ::kill(static_cast<pid_t>(pid), number);
+}
+
+Usage usageOf(qint64 pid)
+{
+    const QByteArrayList words = procFile(pid, "status").simplified().split(' ');
+    Usage usage{.kilobytes = words.value(words.indexOf("RssAnon:") + 1).toLongLong()};
+    std::error_code gone;
+    for (const auto& link : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fd", gone)) {
+        const bool hasNoName = std::filesystem::read_symlink(link, gone).native().ends_with(" (deleted)");
+        ++(hasNoName ? usage.storedResults : usage.descriptors);
+    }
+    return usage;
+}
+
+} // namespace bk::soak
