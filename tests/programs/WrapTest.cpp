@@ -9,6 +9,8 @@ private slots:
     void aCrashIsReportedOnceAndTheNextResultSaysThatStateIsGone();
     void aCrashLoopBacksOffAndQuotesTheServer();
     void aWaitingCallOutlastsACrashLoop();
+    void aServerThatClosesItsStdinIsReplacedAndTheUnreadCallRunsOnce();
+    void aServerThatIsOnlySlowToReadIsLeftAlone();
     void noiseNeverReachesTheClient_data();
     void noiseNeverReachesTheClient();
     void aNotificationAfterNoiseIsDelivered();
@@ -62,6 +64,29 @@ void WrapTest::aWaitingCallOutlastsACrashLoop()
     QVERIFY(client.handshake());
     QCOMPARE(client.echo("at last"), "at last");
     QCOMPARE(world.read("calls"), "echo\n");
+}
+
+void WrapTest::aServerThatClosesItsStdinIsReplacedAndTheUnreadCallRunsOnce()
+{
+    if (!QFile::exists("/proc/self/fd"))
+        QSKIP("Only Linux can tell.");
+    World world;
+    McpClient& client =
+        world.client(QStringList{"wrap"} + serverAfter("[ -e deaf ] || { exec <&-; echo $$ > deaf; exec sleep 100; }"));
+
+    QCOMPARE(client.echo("heard"), "heard");
+    QCOMPARE(world.read("calls"), "echo\n");
+    QVERIFY(goesAway(pidIn(world, "deaf")));
+}
+
+void WrapTest::aServerThatIsOnlySlowToReadIsLeftAlone()
+{
+    World world;
+    McpClient& client = world.client(QStringList{"wrap"} + serverAfter("echo >> starts; sleep 1.3"));
+
+    QCOMPARE(client.echo("patience"), "patience");
+    QCOMPARE(world.read("starts").size(), 1);
+    QVERIFY(!client.process().readAllStandardError().contains("closed its stdin"));
 }
 
 void WrapTest::noiseNeverReachesTheClient_data()

@@ -1,7 +1,9 @@
 #include "platform/ChildProcess.h"
 
+#include "platform/Log.h"
 #include "platform/Native.h"
 #include "platform/Program.h"
+#include "platform/posix/InputWatch.h"
 #include "platform/posix/Posix.h"
 
 #include <fcntl.h>
@@ -84,6 +86,10 @@ void ChildProcess::spawn(const Result<QString>& program)
         program::restoreInChild();
     });
     childInput_ = std::move(input.readEnd);
+    new posix::InputWatch(process_, childInput_, [this] {
+        qCWarning(lcBridge).noquote() << process_.program() << "has closed its stdin, and is being stopped";
+        stop();
+    });
     stdio_ = std::make_unique<Stream>(std::move(output.readEnd), std::move(input.writeEnd));
     errors_ = std::make_unique<Stream>(std::move(errors.readEnd), Descriptor());
     stdio_->setReading(false);
