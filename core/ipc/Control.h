@@ -48,7 +48,7 @@ struct Done {
     QString error;
 };
 
-/// An entry's current settings; none when it has been removed.
+/// An entry's current settings; none when it has been removed. From a Client: the last that it knew.
 struct Assignment {
     std::optional<Entry> entry;
 };

@@ -83,6 +83,7 @@ void Connector::follow(const std::optional<Entry>& entry)
             routes_.push_back(std::move(route));
         }
     }
+    isRemoved_ = !entry;
     relay_.session().setEnabled(entry && entry->enabled);
 }
 
@@ -113,8 +114,11 @@ void Connector::onRequest()
 
 void Connector::seekSupervisor()
 {
-    if (reporter_.attach())
+    if (reporter_.attach()) {
+        if (!isRemoved_)
+            reporter_.remind(entry_);
         return seekTimer_.stop();
+    }
     const Instant now = systemClock().now();
     if (wantsSupervisor_ && now >= nextStartAt_) {
         nextStartAt_ = now + starts_.next();

@@ -29,6 +29,7 @@ private:
     void seekSupervisor();
 
     Entry entry_;
+    bool isRemoved_ = false;
     /// The last is the entry's. The session may still be leaving an earlier one.
     std::list<Route> routes_;
     Breaker breaker_;

@@ -34,6 +34,12 @@ bool Reporter::catchUp()
     return channel_ && !quitting_;
 }
 
+void Reporter::remind(const Entry& entry)
+{
+    if (channel_)
+        channel_->send(control::Assignment{entry});
+}
+
 void Reporter::reportSoon()
 {
     timer_.ensureStartedIn(10ms);
@@ -53,7 +59,9 @@ void Reporter::follow(Relay& relay)
 
 void Reporter::receive(const control::Packet& packet)
 {
-    if (const auto* assignment = std::get_if<control::Assignment>(&packet)) {
+    if (const auto* hello = std::get_if<control::Hello>(&packet)) {
+        supervisorPid_ = hello->pid;
+    } else if (const auto* assignment = std::get_if<control::Assignment>(&packet)) {
         emit assigned(assignment->entry);
         reportSoon();
     } else if (const auto* order = std::get_if<control::Order>(&packet)) {

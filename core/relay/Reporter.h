@@ -16,6 +16,10 @@ public:
     bool attach();
     /// Takes in what the Supervisor has already said, and returns whether it is there and means to stay.
     bool catchUp();
+    /// Known before the first assignment.
+    qint64 supervisorPid() const { return supervisorPid_; }
+    /// Tells an attached Supervisor the entry as we last knew it, in case it cannot read the settings file.
+    void remind(const Entry& entry);
     /// Sends one report for a burst of changes.
     void reportSoon();
     /// Sends the relay's activity from now on, a few times a second at most.
@@ -35,6 +39,7 @@ private:
     std::unique_ptr<control::Channel> channel_;
     std::optional<Report> sent_;
     Timer timer_;
+    qint64 supervisorPid_ = 0;
     bool quitting_ = false;
 };
 

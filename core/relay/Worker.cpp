@@ -2,6 +2,7 @@
 
 #include "platform/Log.h"
 #include "platform/Paths.h"
+#include "platform/Program.h"
 #include "protocol/Revision.h"
 #include "upstream/Multiplexer.h"
 
@@ -27,7 +28,8 @@ Worker::Worker(const QString& name)
 {
     // A changed entry gets a new worker, so only the first assignment counts.
     connect(&reporter_, &Reporter::assigned, this, [this](const std::optional<Entry>& entry) {
-        if (!entry)
+        // A dead Supervisor's successor may have a worker already, whose socket we must not take.
+        if (!entry || !program::isRunning(reporter_.supervisorPid()))
             stop();
         else if (!backend_ && !isStopping_)
             serve(*entry);

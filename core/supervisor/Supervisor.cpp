@@ -108,6 +108,9 @@ void Supervisor::receive(Peer& peer, const control::Packet& packet)
         peer.channel->send(control::Done{result ? QString() : result.error()});
     } else if (const auto* news = std::get_if<Activity>(&packet); news != nullptr && peer.hello) {
         record(peer.hello->entry, *news);
+    } else if (const auto* held = std::get_if<control::Assignment>(&packet); held != nullptr && peer.is(Role::Client)) {
+        if (held->entry)
+            inherit(*held->entry);
     } else if (const auto* report = std::get_if<Report>(&packet); report != nullptr && peer.hello) {
         // A worker's first report means that it listens, so its clients need not wait out their backoff.
         if (!std::exchange(peer.report, *report) && peer.is(Role::Worker))
@@ -122,6 +125,12 @@ void Supervisor::greet(Peer& peer)
         return peer.channel->send(peer.published = status());
     changes_.lookSoon();
     const QString& name = peer.hello->entry;
+    // One that a dead Supervisor started would take the socket from ours.
+    if (const auto own = workers_.find(name);
+        peer.is(Role::Worker) && (own == workers_.end() || own->second->report().pid != peer.hello->pid)) {
+        peer.hello.reset();
+        return peer.channel->send(control::Assignment());
+    }
     if (settings_.find(name) == nullptr)
         reload();
     if (const Entry* entry = settings_.find(name))
@@ -183,7 +192,19 @@ void Supervisor::reload()
     }
     settingsError_.clear();
     hasSettings_ = true;
-    const Settings before = std::exchange(settings_, std::move(*loaded));
+    apply(std::move(*loaded));
+}
+
+/// A Supervisor that started beside a damaged file has no last good settings but those that its clients hold.
+void Supervisor::inherit(const Entry& entry)
+{
+    if (Settings settings = settings_; !hasSettings_ && settings.add(entry))
+        apply(std::move(settings));
+}
+
+void Supervisor::apply(Settings settings)
+{
+    const Settings before = std::exchange(settings_, std::move(settings));
     for (const Entry& old : before.entries) {
         if (settings_.find(old.name) == nullptr) {
             tell(Role::Client, old.name, control::Assignment());
@@ -291,6 +312,9 @@ Status Supervisor::status() const
                 sum.restarts += peer.report->restarts;
             }
         }
+        // That a client reaches the worker says nothing of the server, which may be stopped for now.
+        if (worker != nullptr && clients.state == State::Connected)
+            clients.state = State::Idle;
         sum.health.add(clients);
         sum.lostFrom = losses_.lostFrom(entry.name);
         if (!entry.enabled || settings_.paused)

@@ -54,6 +54,8 @@ private:
     void tell(control::Role role, const QString& entry, const control::Packet& packet);
 
     void reload();
+    void inherit(const Entry& entry);
+    void apply(Settings settings);
     void reconcile();
     void onWorkerChanged();
     void pollWorkers();

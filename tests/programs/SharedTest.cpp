@@ -9,6 +9,7 @@ private slots:
     void fiveClientsUseOneProcessThroughACrash();
     void theProcessIsKeptBetweenClientsAndHasTheEntrysSettings();
     void aLazyProcessEndsWithItsLastClient();
+    void anIdleProcessIsStoppedAndTheNextCallStartsAnother();
 };
 
 namespace {
@@ -81,6 +82,27 @@ void SharedTest::aLazyProcessEndsWithItsLastClient()
     QVERIFY(goesAway(pid));
     QVERIFY(world.reaches("notes", State::Idle));
     QCOMPARE(world.read("starts").count('\n'), 1);
+}
+
+void SharedTest::anIdleProcessIsStoppedAndTheNextCallStartsAnother()
+{
+    World world;
+    QVERIFY(addShared(world, {"--idle-stop", "200ms"}));
+    McpClient& first = world.client({"connect", "notes"});
+    McpClient& second = world.client({"connect", "notes"});
+    QVERIFY(first.handshake() && second.handshake());
+    QCOMPARE(first.echo("before"), "before");
+    QVERIFY(goesAway(serverPid(second)));
+    QVERIFY(eventually([&] { return processesOf(world, scriptedServer().toUtf8()).isEmpty(); }));
+    QVERIFY(world.reaches("notes", State::Idle));
+
+    for (McpClient* client : {&first, &second}) {
+        const std::vector<Json> blocks = use(*client, "echo", "after").result()["content"].elements();
+        QCOMPARE(blocks.size(), 2U);
+        QCOMPARE(blocks.front()["text"].toText(), "after");
+        VERIFY_CONTAINS(blocks.back()["text"].toText(), "is gone");
+    }
+    QCOMPARE(world.entry("notes").restarts, 0);
 }
 
 const Suite<SharedTest> sharedSuite;

@@ -1,4 +1,7 @@
 // The Supervisor's and the workers' own mishaps, under live clients.
+#include "ipc/Control.h"
+#include "platform/LocalSocket.h"
+#include "platform/Paths.h"
 #include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
 
@@ -11,10 +14,14 @@ private slots:
     void callsBufferedInAWorkerThatEndsRunOnce();
     void tenClientsStartOneSupervisorThatInheritsNothing();
     void anotherTakesOverWhileAClientKeepsCalling();
+    void aWorkerThatTheSupervisorDidNotStartIsTurnedAway();
+    void aWorkerWhoseSupervisorHasDiedTakesNoSocket();
     void anUpgradeWaitsForTheCallInFlight_data();
     void anUpgradeWaitsForTheCallInFlight();
     void anUpgradeWaitsForADamagedFileToBeMended();
     void followsHandEditsAndOutlivesADamagedFile();
+    void aSuccessorBesideADamagedFileServesTheAttachedClients_data();
+    void aSuccessorBesideADamagedFileServesTheAttachedClients();
     void aClientThatStartsWhileItsEntryIsAwayHasItsTools();
     void worksUnderAVeryLongHome();
 };
@@ -124,6 +131,40 @@ void SupervisorTest::anotherTakesOverWhileAClientKeepsCalling()
     QCOMPARE(client.echo("after"), "after");
 }
 
+void SupervisorTest::aWorkerThatTheSupervisorDidNotStartIsTurnedAway()
+{
+    Wiki f;
+    QVERIFY(f.add());
+    f.world.start({"supervise"});
+    QVERIFY(f.world.reaches("wiki", State::Connected));
+
+    QCOMPARE(f.world.run({"worker", "wiki"}).code, 0);
+    McpClient& client = f.world.client({"connect", "wiki"});
+    QVERIFY(client.handshake());
+    QCOMPARE(client.echo("still here"), "still here");
+    QCOMPARE(f.world.entry("wiki").restarts, 0);
+}
+
+void SupervisorTest::aWorkerWhoseSupervisorHasDiedTakesNoSocket()
+{
+    const ScratchHome home;
+    Wiki f;
+    f.world.environment.insert("HOME", QDir::homePath());
+    QProcess& supervisor = f.world.start({"--version"});
+    const control::Hello lastWords{control::Role::Supervisor, {}, supervisor.processId()};
+    QCOMPARE(outcomeOf(supervisor).code, 0);
+    const auto listener = LocalListener::listen(paths::controlSocket(), [&](std::unique_ptr<Stream> stream) {
+        control::Channel(std::move(stream), lastWords)
+            .send(control::Assignment{Entry{.name = "wiki", .url = f.server.url()}});
+    });
+    QVERIFY(listener);
+    const auto successor = LocalListener::listen(paths::workerSocket("wiki"), [](std::unique_ptr<Stream>) {});
+    QVERIFY(successor);
+
+    QCOMPARE(f.world.run({"worker", "wiki"}).code, 0);
+    QVERIFY(connectLocal(paths::workerSocket("wiki")));
+}
+
 void SupervisorTest::anUpgradeWaitsForTheCallInFlight_data()
 {
     QTest::addColumn<bool>("isLinked");
@@ -209,6 +250,42 @@ void SupervisorTest::followsHandEditsAndOutlivesADamagedFile()
     QVERIFY(f.world.reaches("wiki", State::Off));
     QCOMPARE(f.world.status().settingsError, "");
     VERIFY_CONTAINS(client.echo("anyone?"), "switched off");
+}
+
+void SupervisorTest::aSuccessorBesideADamagedFileServesTheAttachedClients_data()
+{
+    QTest::addColumn<bool>("isKilled");
+    QTest::newRow("killed") << true;
+    QTest::newRow("quit") << false;
+}
+
+void SupervisorTest::aSuccessorBesideADamagedFileServesTheAttachedClients()
+{
+    QFETCH(bool, isKilled);
+    Wiki f;
+    QVERIFY(f.add() && f.world.run({"add", "old", f.server.url()}).code == 0);
+    McpClient& client = f.world.client({"connect", "wiki"});
+    McpClient& clientOfOld = f.world.client({"connect", "old"});
+    QVERIFY(client.handshake() && clientOfOld.handshake());
+    QCOMPARE(f.world.run({"remove", "old"}).code, 0);
+    VERIFY_CONTAINS(clientOfOld.echo("anyone?"), "switched off");
+    QByteArray settings = f.world.read(settingsPath);
+    f.world.write(settingsPath, "{");
+
+    const qint64 worker = f.worker();
+    if (isKilled)
+        killProcess(f.world.status().supervisorPid);
+    else
+        QCOMPARE(f.world.run({"quit"}).code, 0);
+    QVERIFY(goesAway(worker));
+    QCOMPARE(client.echo("still here"), "still here");
+    VERIFY_CONTAINS(clientOfOld.echo("anyone?"), "switched off");
+    QCOMPARE(f.world.status().entries.size(), 1U);
+    QVERIFY(!f.world.status().settingsError.isEmpty());
+    QCOMPARE(f.world.read(settingsPath), "{");
+
+    f.world.write(settingsPath, settings.replace("true", "false"));
+    QVERIFY(f.world.reaches("wiki", State::Off));
 }
 
 void SupervisorTest::aClientThatStartsWhileItsEntryIsAwayHasItsTools()
