@@ -5,8 +5,10 @@
 
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <filesystem>
 
@@ -34,6 +36,13 @@ QMultiHash<qint64, qint64> livingChildren()
             ::waitpid(pid, nullptr, WNOHANG); // An adopted one, for which no QProcess waits.
     }
     return children;
+}
+
+bool isTcp(const std::filesystem::path& link)
+{
+    std::array<char, 32> protocol{};
+    ::getxattr(link.c_str(), "system.sockprotoname", protocol.data(), protocol.size() - 1);
+    return std::string_view(protocol.data()) == "TCP";
 }
 
 } // namespace
@@ -67,11 +76,11 @@ void sendSignal(qint64 pid, int number)
 Usage usageOf(qint64 pid)
 {
     const QByteArrayList words = procFile(pid, "status").simplified().split(' ');
-    Usage usage{.kilobytes = words.value(words.indexOf("RssAnon:") + 1).toLongLong()};
+    Usage usage{.kilobytes = words.value(words.indexOf("RssAnon:") + 1).toInt()};
     std::error_code gone;
     for (const auto& link : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fd", gone)) {
         const bool hasNoName = std::filesystem::read_symlink(link, gone).native().ends_with(" (deleted)");
-        ++(hasNoName ? usage.storedResults : usage.descriptors);
+        ++(hasNoName ? usage.storedResults : isTcp(link) ? usage.connections : usage.otherDescriptors);
     }
     return usage;
 }

@@ -21,10 +21,11 @@ void sendSignal(qint64 pid, int number);
 
 struct Usage {
     /// Resident and anonymous: the heap and the stacks.
-    qint64 kilobytes = 0;
-    /// All but the files of stored results.
-    int descriptors = 0;
+    int kilobytes = 0;
+    /// Its descriptors: TCP connections, files with no name, and the rest.
+    int connections = 0;
     int storedResults = 0;
+    int otherDescriptors = 0;
 };
 
 Usage usageOf(qint64 pid);

@@ -59,6 +59,14 @@ void Faults::addClientFaults(Site& site)
                          return true;
                      }});
     deck_.push_back({"client stalled", [this, &site] { return stall(site.clients.at(random_() % 2)->pid()); }});
+    deck_.push_back({"client bursts", [&site] {
+                         // More than the buffer holds, should they meet an outage.
+                         constexpr int burst = 70;
+                         Client& client = *site.clients.back();
+                         for (int n = 0; n < burst && client.isReady(); ++n)
+                             client.call();
+                         return client.isReady();
+                     }});
     deck_.push_back({"client silent", [this, &site] {
                          ++site.rests;
                          undoLater([&site] { --site.rests; });
