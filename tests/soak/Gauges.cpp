@@ -15,6 +15,13 @@ constexpr int mostConnections = 128 + 2;
 /// A reading may catch a log file open, or a server's pipes just before its restart.
 constexpr int spareDescriptors = 8;
 
+#ifdef __SANITIZE_ADDRESS__
+/// The address sanitizer holds freed memory back, to catch its use.
+constexpr bool freesMemory = false;
+#else
+constexpr bool freesMemory = true;
+#endif
+
 } // namespace
 
 void Gauges::read(const QString& name, qint64 pid)
@@ -30,7 +37,7 @@ void Gauges::judge(Tally& tally) const
         const int forResults = kilobytesPerStoredResult * std::max(last.storedResults - first.storedResults, 0);
         if (last.pid != first.pid || last.kilobytes == 0)
             tally.violate(name + " ended, though it was spared");
-        else if (last.kilobytes > first.kilobytes + forResults + spareKilobytes)
+        else if (freesMemory && last.kilobytes > first.kilobytes + forResults + spareKilobytes)
             tally.violate(name + " grew in memory");
         else if (last.otherDescriptors > first.otherDescriptors + spareDescriptors || last.connections > mostConnections
                  || last.storedResults > mostStoredResults)
