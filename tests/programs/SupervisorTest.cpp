@@ -5,6 +5,13 @@
 #include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
 
+#ifdef Q_OS_UNIX
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
+#include <csignal>
+
 namespace bk::test {
 
 class SupervisorTest : public QObject {
@@ -16,6 +23,7 @@ private slots:
     void anotherTakesOverWhileAClientKeepsCalling();
     void aWorkerThatTheSupervisorDidNotStartIsTurnedAway();
     void aWorkerWhoseSupervisorHasDiedTakesNoSocket();
+    void endingAChildThatHasYetToStartDoesNotEndItsParent();
     void anUpgradeWaitsForTheCallInFlight_data();
     void anUpgradeWaitsForTheCallInFlight();
     void anUpgradeWaitsForADamagedFileToBeMended();
@@ -163,6 +171,27 @@ void SupervisorTest::aWorkerWhoseSupervisorHasDiedTakesNoSocket()
 
     QCOMPARE(f.world.run({"worker", "wiki"}).code, 0);
     QVERIFY(connectLocal(paths::workerSocket("wiki")));
+}
+
+void SupervisorTest::endingAChildThatHasYetToStartDoesNotEndItsParent()
+{
+#ifdef Q_OS_UNIX
+    const auto wasToldToEnd = std::make_shared<bool>();
+    program::onTermination([wasToldToEnd] { *wasToldToEnd = true; });
+    const pid_t child = ::fork();
+    if (child == 0)
+        ::_exit(std::raise(SIGTERM));
+    int status = 0;
+    ::waitpid(child, &status, 0);
+    QCoreApplication::processEvents();
+    for (const int number : {SIGTERM, SIGINT, SIGHUP})
+        std::signal(number, SIG_DFL);
+
+    QVERIFY(!*wasToldToEnd);
+    QVERIFY(WIFSIGNALED(status));
+#else
+    QSKIP("No child is forked here.");
+#endif
 }
 
 void SupervisorTest::anUpgradeWaitsForTheCallInFlight_data()

@@ -1,5 +1,6 @@
 #include "tests/soak/Client.h"
 
+#include "platform/Program.h"
 #include "platform/Time.h"
 #include "tests/soak/Tools.h"
 #include "tests/support/McpClient.h"
@@ -125,7 +126,8 @@ void Client::onEnd()
     const bool isKilled = leaving_ == Leaving::BySigkill;
     const int worstCode = leaving_ == Leaving::BySigterm ? 1 : 0;
     if (!leaving_ || (!isKilled && (process_.exitStatus() != QProcess::NormalExit || process_.exitCode() > worstCode)))
-        violate(QString("saw its program end with code or signal %1").arg(process_.exitCode()));
+        violate(
+            QString("saw its program end%1: it %2").arg(leaving_ ? "" : " unasked", program::describeEnd(process_)));
     if (reader_.finish() && !isKilled)
         violate("saw its output end in mid-line");
     if (!isKilled && !debts().isEmpty())

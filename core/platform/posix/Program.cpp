@@ -18,6 +18,18 @@ namespace {
 std::optional<rlimit> originalFileLimit;
 /// Never destroyed, since a signal may arrive while the process exits.
 const posix::Pipe* terminationPipe = nullptr;
+pid_t terminationOwner = 0;
+
+void noteTermination(int number)
+{
+    if (::getpid() == terminationOwner) {
+        std::ignore = ::write(terminationPipe->writeEnd.get(), "", 1);
+    } else {
+        // Between fork and exec, a child has its parent's handler and pipe.
+        std::signal(number, SIG_DFL);
+        std::raise(number);
+    }
+}
 
 /// A null-terminated array of C strings, built before a fork because a child must not allocate.
 class CStrings {
@@ -60,6 +72,7 @@ void restoreInChild()
 
 void onTermination(std::function<void()> action)
 {
+    terminationOwner = ::getpid();
     terminationPipe = new posix::Pipe(posix::openPipe());
     ::fcntl(terminationPipe->writeEnd.get(), F_SETFL, O_NONBLOCK);
     auto* notifier =
@@ -69,7 +82,7 @@ void onTermination(std::function<void()> action)
             action();
     });
     for (const int number : {SIGTERM, SIGINT, SIGHUP})
-        std::signal(number, [](int) { std::ignore = ::write(terminationPipe->writeEnd.get(), "", 1); });
+        std::signal(number, noteTermination);
 }
 
 Result<> startDetached(const QStringList& command, const QProcessEnvironment& environment, const Descriptor& input)
