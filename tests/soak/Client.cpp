@@ -7,6 +7,8 @@
 
 #include <QTimer>
 
+#include <unistd.h>
+
 namespace bk::soak {
 namespace {
 
@@ -28,6 +30,8 @@ std::optional<Told> toldBy(const QString& error)
 Client::Client(QString entry, QStringList command, const QProcessEnvironment& environment, Tally& tally, unsigned seed)
     : entry_(std::move(entry)), command_(std::move(command)), tally_(tally), random_(seed)
 {
+    // In our own group, a stalled one would get SIGHUP if the shell that started the soak exits.
+    process_.setChildProcessModifier([] { ::setpgid(0, 0); });
     process_.setProcessEnvironment(environment);
     process_.setWorkingDirectory(environment.value("HOME"));
     process_.setStandardErrorFile(environment.value("HOME") + '/' + entry_ + ".stderr", QIODevice::Append);
