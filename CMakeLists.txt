@@ -27,6 +27,7 @@ find_package(tl-expected REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(valijson REQUIRED)
 
+include(cmake/PackHardening.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
