@@ -11,7 +11,7 @@ execute_process(COMMAND "${windeployqt}" --no-libraries --no-translations --no-o
                 COMMAND_ERROR_IS_FATAL ANY)
 
 # libcurl is loaded on first use, so no program names it.
-find_file(libcurl NAMES libcurl-4.dll libcurl.dll PATHS ${dll_folders} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+find_file(libcurl libcurl-4.dll PATHS ${dll_folders} NO_DEFAULT_PATH NO_CACHE REQUIRED)
 file(GLOB programs "${folder}/bridgekeeper*.exe")
 file(GLOB plugins "${folder}/*/*.dll")
 set(CMAKE_GET_RUNTIME_DEPENDENCIES_PLATFORM windows+pe)
