@@ -23,7 +23,7 @@ qint64 heapInUse()
 {
 #ifdef __GLIBC__
     const auto heap = ::mallinfo2();
-    return static_cast<qint64>(heap.uordblks + heap.hblkhd);
+    return static_cast<qint64>(heap.uordblks) + static_cast<qint64>(heap.hblkhd);
 #else
     return 0;
 #endif
