@@ -122,7 +122,7 @@ void TrayMenu::arrangeRows()
                 menu->addAction(rows_[static_cast<size_t>(pagedNames_.indexOf(name))].get());
             insertMenu(endOfRows_, pages_.emplace_back(menu).get());
         }
-    } else if (direct == direct_ || (isLong && isVisible())) {
+    } else if (std::ranges::equal(direct, direct_) || (isLong && isVisible())) {
         // Rows do not come and go under the pointer.
         return;
     }
