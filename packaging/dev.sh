@@ -9,17 +9,22 @@ packages=(
     libsecret-1-0 libtomlplusplus-dev
     qt6-base-dev qt6-qpa-plugins qtkeychain-qt6-dev
 )
+# llvm-19 puts names in the sanitizers' stack traces.
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 
 usage() {
     cat <<'END'
 Usage: packaging/dev.sh COMMAND [CMAKE-OPTION...]
        packaging/dev.sh bench [PART...]
+       packaging/dev.sh fuzz [SECONDS] [TARGET...]
 
-  run      Start the tray with a demo server. With no display, show a server restart in the terminal.
-  test     Run all tests.
-  package  Make a .deb in build/packages. After this, `cmake --install build` works too.
-  lint     Check all code with clang-format and clang-tidy.
-  bench    Run the benchmark, or the named parts of bench/parts. It needs Node 20 or later.
+  run       Start the tray with a demo server. With no display, show a server restart in the terminal.
+  test      Run all tests.
+  package   Make a .deb in build/packages. After this, `cmake --install build` works too.
+  lint      Check all code with clang-format and clang-tidy.
+  bench     Run the benchmark, or the named parts of bench/parts. It needs Node 20 or later.
+  sanitize  Run all tests under the address and undefined-behaviour sanitizers.
+  fuzz      Fuzz every parser, or the named ones of tests/fuzz/seeds, for 60 seconds each or SECONDS.
 
 Each first installs the Debian or Ubuntu packages that it lacks.
 END
@@ -69,10 +74,11 @@ run() {
     exec packaging/demo.sh terminal
 }
 
+# run_tests PRESET FOLDER [PACKAGE...]
 run_tests() {
-    install_missing
-    build release build all
-    ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
+    install_missing "${@:3}"
+    build "$1" "$2" all
+    ctest --test-dir "$2" --parallel "$(nproc)" --output-on-failure --no-tests=error
 }
 
 package() {
@@ -115,13 +121,23 @@ bench() {
     exec node bench/run.mjs "$@"
 }
 
+# fuzz [SECONDS] [TARGET...]
+fuzz() {
+    cmake_options=()
+    install_missing "${sanitizer_packages[@]}"
+    build fuzz build-fuzz fuzzer
+    exec tests/fuzz/run.sh "$@"
+}
+
 cmake_options=("${@:2}")
 case ${1-} in
 run) run ;;
-test) run_tests ;;
+test) run_tests release build ;;
+sanitize) run_tests sanitizers build-sanitizers "${sanitizer_packages[@]}" ;;
 package) package ;;
 lint) lint ;;
 bench) bench "${@:2}" ;;
+fuzz) fuzz "${@:2}" ;;
 -h | --help) usage ;;
 *)
     usage >&2
