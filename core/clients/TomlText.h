@@ -26,7 +26,7 @@ public:
     Result<TomlText> with(const Path& path, const Json& value) const;
     /// Replaces an existing member's source with exactly this text.
     Result<TomlText> withSource(const Path& path, const QByteArray& source) const;
-    /// Undoes with() byte for byte.
+    /// Undoes with() byte for byte, except for a header that it added to a table which had none.
     Result<TomlText> without(const Path& path) const;
 
 private:
