@@ -17,7 +17,7 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Widgets Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Test)
 find_package(Qt6Keychain 0.13 REQUIRED)
 find_package(CURL 7.88 REQUIRED)
 # Version 3 or later. Its package would take a number to mean that minor version alone.

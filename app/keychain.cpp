@@ -1,10 +1,10 @@
 // `bridgekeeper-keychain`: loads, saves or erases one secret in the system keychain, as auth/Keychain.h describes.
 #include "auth/Keychain.h"
 
+#include "platform/Program.h"
+#include "platform/keychain/Condition.h"
+
 #include <QCoreApplication>
-#include <QDBusConnection>
-#include <QDBusObjectPath>
-#include <QDBusReply>
 #include <QEventLoop>
 #include <QFile>
 #include <qt6keychain/keychain.h>
@@ -17,26 +17,15 @@ using namespace bk::auth::keychain;
 
 constexpr const char* serviceName = "Bridgekeeper";
 
-QDBusMessage callSecretService(const QString& path, const QString& interface, const QString& method,
-                               const QVariantList& arguments)
+/// Done when the keychain is open.
+Outcome accessToKeychain()
 {
-    QDBusMessage call = QDBusMessage::createMethodCall("org.freedesktop.secrets", path, interface, method);
-    call.setArguments(arguments);
-    return QDBusConnection::sessionBus().call(call);
-}
-
-/// Done when the default collection is open. QtKeychain cannot tell: it reports a locked secret as a missing one.
-Outcome keychainCondition()
-{
-    const QDBusReply<QDBusObjectPath> collection =
-        callSecretService("/org/freedesktop/secrets", "org.freedesktop.Secret.Service", "ReadAlias", {"default"});
-    if (collection.error().type() == QDBusError::NoReply)
-        return Outcome::Locked;
-    if (!collection.isValid() || collection.value().path() == "/")
-        return Outcome::NoKeychain;
-    const QDBusReply<QVariant> locked = callSecretService(collection.value().path(), "org.freedesktop.DBus.Properties",
-                                                          "Get", {"org.freedesktop.Secret.Collection", "Locked"});
-    return locked.isValid() && !locked.value().toBool() ? Outcome::Done : Outcome::Locked;
+    switch (bk::keychainCondition()) {
+    case bk::KeychainCondition::Open: return Outcome::Done;
+    case bk::KeychainCondition::Locked: return Outcome::Locked;
+    case bk::KeychainCondition::Absent: return Outcome::NoKeychain;
+    }
+    Q_UNREACHABLE();
 }
 
 Outcome runJob(QKeychain::Job& job, const QString& account)
@@ -49,10 +38,12 @@ Outcome runJob(QKeychain::Job& job, const QString& account)
     loop.exec();
     if (job.error() == QKeychain::NoError)
         return Outcome::Done;
-    if (const Outcome condition = keychainCondition(); condition != Outcome::Done)
+    if (const Outcome condition = accessToKeychain(); condition != Outcome::Done)
         return condition;
     if (job.error() == QKeychain::EntryNotFound)
         return Outcome::NotSaved;
+    if (job.error() == QKeychain::AccessDeniedByUser)
+        return Outcome::Locked;
     std::cerr << job.errorString().toStdString() << '\n';
     return Outcome::Failed;
 }
@@ -92,7 +83,7 @@ Outcome obey(const QStringList& arguments)
         std::cerr << "Only Bridgekeeper runs this program. See `bridgekeeper login --help`.\n";
         return Outcome::Failed;
     }
-    const Outcome condition = keychainCondition();
+    const Outcome condition = accessToKeychain();
     const bool mayProceed =
         condition == Outcome::Done || (condition == Outcome::Locked && arguments.contains(unlockFlag));
     return mayProceed ? verbs[arguments[0]](arguments[1]) : condition;
@@ -103,5 +94,6 @@ Outcome obey(const QStringList& arguments)
 int main(int argc, char** argv)
 {
     const QCoreApplication application(argc, argv);
+    bk::program::prepare();
     return static_cast<int>(obey(QCoreApplication::arguments().sliced(1)));
 }

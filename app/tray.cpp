@@ -53,13 +53,6 @@ Launch readFlags(int argc, char** argv)
     return {.opensWindow = parser.isSet(window)};
 }
 
-/// Qt aborts without one.
-bool hasDisplay()
-{
-    return !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                                qEnvironmentVariableIsEmpty);
-}
-
 Exit runTray(const Launch& launch)
 {
     const auto instance = ui::SingleInstance::claim();
@@ -97,13 +90,14 @@ int main(int argc, char** argv)
     const Launch launch = readFlags(argc, argv);
     if (launch.exit)
         return static_cast<int>(*launch.exit);
-    if (!hasDisplay())
+    // Qt aborts without one.
+    if (!program::hasDisplay())
         return static_cast<int>(cli::refuse("there is no display; `bridgekeeper supervise` runs without one"));
 
     const QApplication application(argc, argv);
     program::prepare();
     // A relative path typed into a dialog must not depend on where the tray was started.
-    QDir::setCurrent(QDir::homePath());
+    QDir::setCurrent(paths::userHome());
     QApplication::setWindowIcon(ui::applicationIcon());
     // Qt 6.4 leaves placeholders black in KDE's dark themes. This grey reads on light and dark.
     QPalette palette;

@@ -1,8 +1,15 @@
 # What every target shares: warnings, Qt settings, the precompiled header, and one target for each folder.
 
 # Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers
-                    $<$<BOOL:${BRIDGEKEEPER_WERROR}>:-Werror>)
+set(warnings -Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers
+             $<$<BOOL:${BRIDGEKEEPER_WERROR}>:-Werror>)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+if(WIN32)
+    # Windows 10, room for a unity batch's sections, and the stack that the other systems give.
+    add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+    add_link_options(LINKER:--stack,8388608)
+endif()
 add_compile_definitions(QT_DISABLE_DEPRECATED_BEFORE=0x060400 QT_NO_FOREACH QT_NO_CAST_TO_ASCII)
 add_link_options($<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)

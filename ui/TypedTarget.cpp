@@ -1,6 +1,7 @@
 #include "ui/TypedTarget.h"
 
 #include "adapter/Manifest.h"
+#include "platform/Paths.h"
 #include "settings/CommandLine.h"
 #include "settings/Url.h"
 
@@ -35,7 +36,7 @@ Result<Entry> entryForLine(QString line)
     // No shell will see these words.
     for (QString& word : *words) {
         if (word == "~" || word.startsWith("~/"))
-            word.replace(0, 1, QDir::homePath());
+            word.replace(0, 1, paths::userHome());
     }
     Entry entry;
     while (words->size() > 1 && assignment.match(words->first()).hasMatch())
@@ -106,7 +107,7 @@ QString targetText(const Entry& entry)
 
 QString shortPath(const QString& path)
 {
-    const QString home = QDir::homePath();
+    const QString home = paths::userHome();
     return QDir::toNativeSeparators(path.startsWith(home + '/') ? '~' + path.sliced(home.size()) : path);
 }
 

@@ -2,12 +2,12 @@
 
 #include "platform/Log.h"
 #include "platform/LoginShell.h"
+#include "platform/Paths.h"
 #include "platform/Program.h"
 #include "platform/SessionBus.h"
 #include "platform/Timer.h"
 
 #include <QCoreApplication>
-#include <QDir>
 
 namespace bk::auth::keychain {
 namespace {
@@ -68,7 +68,7 @@ private:
         address_ = address;
         // QtKeychain picks its backend by the desktop's variables. With none, every caller gets the same one.
         QProcessEnvironment environment;
-        environment.insert("HOME", QDir::homePath());
+        environment.insert(paths::userHomeVariable, paths::userHome());
         environment.insert("LC_ALL", "C.UTF-8");
         environment.insert(sessionBus::variable, address);
         process_.setProcessEnvironment(environment);

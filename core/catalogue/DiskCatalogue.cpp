@@ -8,7 +8,6 @@
 #include <QJsonDocument>
 #include <QTemporaryFile>
 
-#include <cstdio>
 #include <mutex>
 
 namespace bk {
@@ -33,9 +32,14 @@ void removeUnused()
 /// Atomic, but not synced: that would stall calls for the sake of a cache.
 void replaceFile(const QString& path, const QByteArray& bytes)
 {
-    QTemporaryFile file(path);
-    if (file.open() && file.write(bytes) == bytes.size() && file.flush())
-        file.setAutoRemove(std::rename(qPrintable(file.fileName()), qPrintable(path)) != 0);
+    QString staged;
+    // Windows renames no file that is open, and this one is until it is destroyed.
+    if (QTemporaryFile file(path); file.open() && file.write(bytes) == bytes.size() && file.flush()) {
+        file.setAutoRemove(false);
+        staged = file.fileName();
+    }
+    if (!staged.isEmpty() && !renameOver(staged, path))
+        QFile::remove(staged);
 }
 
 } // namespace
@@ -66,11 +70,14 @@ bool DiskCatalogue::isFresh(const std::string& key)
 /// Before the client has its reply, so that the next client finds it however soon that starts.
 void DiskCatalogue::remember(const std::string& key, const Json& result)
 {
-    QFile file(pathOf(key));
-    if (file.open(QIODevice::ReadOnly) && file.readAll() == result.bytes()) {
+    const QString path = pathOf(key);
+    if (QFile file(path);
+        file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly) && file.readAll() == result.bytes()) {
         file.setFileTime(QDateTime::currentDateTimeUtc(), QFileDevice::FileModificationTime);
-    } else if (makePrivateFolder(catalogueFolder())) {
-        replaceFile(file.fileName(), result.bytes());
+        return;
+    }
+    if (makePrivateFolder(catalogueFolder())) {
+        replaceFile(path, result.bytes());
         static std::once_flag once;
         std::call_once(once, removeUnused);
     }

@@ -1,13 +1,13 @@
 #include "clients/Client.h"
 
+#include "platform/Paths.h"
+
 #include <QDir>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
 namespace bk::clients {
 namespace {
-
-using System = UserFolders::System;
 
 /// The Windows package reads a private copy of the file, and the usual one only until that copy exists.
 QString claudeDesktopFile(const UserFolders& user)
@@ -70,7 +70,7 @@ bool isDetected(const Client& client)
         return true;
     for (int depth = 0; depth < client.ownFolderDepth; ++depth)
         trace = QFileInfo(trace).path();
-    return (QFileInfo::exists(trace) && QDir(trace) != QDir::home())
+    return (QFileInfo::exists(trace) && QDir(trace) != QDir(paths::userHome()))
            || (client.program != nullptr && !QStandardPaths::findExecutable(client.program).isEmpty());
 }
 

@@ -39,8 +39,9 @@ QStringList relativePathsIn(const QStringList& command)
     QStringList paths;
     for (const QString& word : command) {
         const bool isProgram = &word == command.data();
-        if (word.startsWith("./") || word.startsWith("../")
-            || (isProgram && word.contains('/') && !word.startsWith('/')))
+        const QString path = QDir::fromNativeSeparators(word);
+        if (path.startsWith("./") || path.startsWith("../")
+            || (isProgram && path.contains('/') && QDir::isRelativePath(path)))
             paths += word;
     }
     return paths;

@@ -3,8 +3,6 @@
 #include "platform/Files.h"
 #include "platform/Paths.h"
 
-#include <QTemporaryFile>
-
 namespace bk {
 namespace {
 
@@ -15,11 +13,7 @@ constexpr qsizetype smallestWorthAFile = 16 * 1024;
 /// In the cache folder, since /tmp is often memory.
 std::unique_ptr<QFile> namelessFile()
 {
-    auto file = std::make_unique<QTemporaryFile>(paths::cacheFolder() + "/result");
-    file->setAutoRemove(false);
-    if (!makePrivateFolder(paths::cacheFolder()) || !file->open() || !QFile::remove(file->fileName()))
-        return nullptr;
-    return file;
+    return makePrivateFolder(paths::cacheFolder()) ? openNamelessFile(paths::cacheFolder()) : nullptr;
 }
 
 } // namespace

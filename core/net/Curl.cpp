@@ -1,6 +1,7 @@
 #include "net/Curl.h"
 
 #include "platform/Log.h"
+#include "platform/System.h"
 
 #include <QLibrary>
 
@@ -22,7 +23,8 @@ void resolve(QLibrary& library, const char* name, Function& function)
 Curl load()
 {
     constexpr int binaryInterface = 4;
-    QLibrary library("curl", binaryInterface);
+    // Windows has the number in the name, and Qt leaves it out there.
+    QLibrary library(thisSystem == System::Windows ? "libcurl-4" : "curl", binaryInterface);
     Curl functions;
 #define BK_RESOLVE(name) resolve(library, "curl_" #name, functions.name);
     BK_CURL_FUNCTIONS(BK_RESOLVE)

@@ -4,11 +4,17 @@
 #include "net/HttpTransfer.h"
 
 namespace bk {
+namespace {
+
+/// Stands for curl's timer.
+constexpr auto noSocket = static_cast<qintptr>(CURL_SOCKET_TIMEOUT);
+
+} // namespace
 
 HttpClient::HttpClient()
     : timer_([this] {
           timerDue_ = never;
-          run(CURL_SOCKET_TIMEOUT, 0);
+          run(noSocket, 0);
       })
 {
     multi_ = curl().multi_init();
@@ -58,7 +64,7 @@ void HttpClient::add(void* handle)
 {
     curl().multi_add_handle(multi_, handle);
     // Sends at once, where curl's timer would cost a turn of the event loop.
-    drive(CURL_SOCKET_TIMEOUT, 0);
+    drive(noSocket, 0);
     rearm();
 }
 
@@ -79,7 +85,7 @@ void HttpClient::forget(HttpTransfer* transfer)
         std::erase(changed_, transfer);
 }
 
-void HttpClient::watch(int socket, int events)
+void HttpClient::watch(qintptr socket, int events)
 {
     auto& watch = watches_[socket];
     if (!watch) {
@@ -95,13 +101,13 @@ void HttpClient::watch(int socket, int events)
     watch->writable.setEnabled(events == CURL_POLL_OUT || events == CURL_POLL_INOUT);
 }
 
-void HttpClient::drive(int socket, int events)
+void HttpClient::drive(qintptr socket, int events)
 {
     // curl repeats its wish only when that changes, so one that has come due is kept until it is served.
-    if (socket == CURL_SOCKET_TIMEOUT && curlDue_ < systemClock().now())
+    if (socket == noSocket && curlDue_ < systemClock().now())
         curlDue_ = never;
     int count = 0;
-    curl().multi_socket_action(multi_, socket, events, &count);
+    curl().multi_socket_action(multi_, static_cast<curl_socket_t>(socket), events, &count);
     while (const CURLMsg* message = curl().multi_info_read(multi_, &count)) {
         HttpTransfer* transfer = nullptr;
         curl().easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
@@ -109,7 +115,7 @@ void HttpClient::drive(int socket, int events)
     }
 }
 
-void HttpClient::run(int socket, int events)
+void HttpClient::run(qintptr socket, int events)
 {
     drive(socket, events);
     while (!changed_.empty()) {

@@ -38,14 +38,14 @@ private:
     void markChanged(HttpTransfer* transfer);
     void forget(HttpTransfer* transfer);
 
-    void watch(int socket, int events);
-    void drive(int socket, int events);
-    void run(int socket, int events);
+    void watch(qintptr socket, int events);
+    void drive(qintptr socket, int events);
+    void run(qintptr socket, int events);
     void rearm();
 
     void* multi_;
     std::vector<void*> spareHandles_;
-    std::unordered_map<int, std::unique_ptr<Watch>> watches_;
+    std::unordered_map<qintptr, std::unique_ptr<Watch>> watches_;
     /// Transfers whose owners have yet to hear of a change. They hear of it outside curl's own callbacks.
     std::deque<HttpTransfer*> changed_;
     Instant curlDue_ = never;

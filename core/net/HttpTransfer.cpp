@@ -5,6 +5,8 @@
 #include "platform/Log.h"
 #include "platform/Memory.h"
 #include "platform/Program.h"
+#include "platform/Sockets.h"
+#include "platform/System.h"
 #include "settings/Url.h"
 
 #include <QDirIterator>
@@ -107,8 +109,16 @@ void HttpTransfer::configure()
         else
             set(CURLOPT_MAXLIFETIME_CONN, static_cast<long>(age.count() - 1));
     }
-    if (request_.endpoint.isLoopback_)
+    if (request_.endpoint.isLoopback_) {
         set(CURLOPT_PROXY, "");
+        set(CURLOPT_SOCKOPTFUNCTION, curl_sockopt_callback([](void*, curl_socket_t socket, curlsocktype) {
+                sockets::reportRefusalAtOnce(static_cast<qintptr>(socket));
+                return CURL_SOCKOPT_OK;
+            }));
+    }
+    // Windows has its authorities in a store, and would refuse a private one that publishes no revocation list.
+    if (thisSystem == System::Windows)
+        set(CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_NATIVE_CA | CURLSSLOPT_REVOKE_BEST_EFFORT));
     if (!request_.endpoint.caFile_.isEmpty())
         set(CURLOPT_CAINFO, request_.endpoint.caFile_.constData());
     else if (hasAuthorityFolder())
@@ -242,14 +252,14 @@ void HttpTransfer::finish(int code)
         if (code == CURLE_ABORTED_BY_CALLBACK || code == CURLE_COULDNT_CONNECT || code == CURLE_GOT_NOTHING
             || code == CURLE_PARTIAL_FILE)
             errorText_ = "the connection was closed before a reply";
-    } else if (code == CURLE_COULDNT_CONNECT && (systemError == ECONNREFUSED || request_.endpoint.isLoopback_)) {
+    } else if (code == CURLE_COULDNT_CONNECT && (sockets::wasRefused(systemError) || request_.endpoint.isLoopback_)) {
         error_ = Error::Refused;
         // Beyond loopback it may be a proxy that refuses, and curl's words name the host.
         errorText_ = "the connection was refused" + (request_.endpoint.isLoopback_ ? "" : " (" + errorText_ + ')');
     } else {
         // A connection that dies before the body is sent was closed by a server on its way down.
         const bool wasClosed = code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING;
-        error_ = wasClosed || systemError == ECONNRESET ? Error::Refused : Error::Unreachable;
+        error_ = wasClosed || sockets::wasReset(systemError) ? Error::Refused : Error::Unreachable;
     }
 }
 

@@ -2,8 +2,9 @@
 
 #include "platform/Paths.h"
 #include "platform/Program.h"
+#include "platform/System.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace bk::autostart {
 
@@ -15,9 +16,10 @@ QString name()
 
 QStringList command()
 {
-    const QString besideLink = program::path() + "-tray";
-    QStringList words{QFileInfo::exists(besideLink) ? besideLink
-                                                    : QFileInfo(program::path()).canonicalFilePath() + "-tray"};
+    const QString tray = QString("bridgekeeper-tray") + programSuffix;
+    const QFileInfo link(program::path());
+    const QDir folder = link.dir().exists(tray) ? link.dir() : QDir(link.canonicalPath());
+    QStringList words{folder.filePath(tray)};
     if (const QString home = paths::customHome(); !home.isEmpty())
         words << "--home" << home;
     return words;

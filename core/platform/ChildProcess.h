@@ -1,7 +1,8 @@
-// A server's program: found on PATH or the login shell's, run in a process group of its own, and never left behind.
+// A server's program: found on PATH or the login shell's, run in a tree of its own, and never left behind.
 #pragma once
 
-#include "platform/Keeper.h"
+#include "platform/ProcessTree.h"
+#include "platform/Stream.h"
 #include "platform/Timer.h"
 
 #include <QProcess>
@@ -17,7 +18,7 @@ public:
         QProcessEnvironment environment;
         /// Empty for our own.
         QString folder;
-        Keeper::Grace grace = Keeper::Grace::ForClosedInput;
+        ProcessTree::Grace grace = ProcessTree::Grace::ForClosedInput;
 
         /// The program's path, or why it cannot be started.
         Result<QString> findProgram() const;
@@ -30,10 +31,10 @@ public:
 
     /// Ends in started() or failedToStart(), unless stop() comes first.
     void start();
-    /// Has the keeper end the group. The caller closes its stdin first.
+    /// Has its tree ended. The caller closes its stdin first.
     void stop();
 
-    bool isRunning() const { return isRunning_; }
+    bool isRunning() const { return tree_ != nullptr; }
     std::optional<qint64> pid() const;
     /// After started(): its stdout and stdin, and its stderr.
     std::unique_ptr<Stream> takeStdio() { return std::move(stdio_); }
@@ -47,19 +48,19 @@ signals:
 
 private:
     void spawn(const Result<QString>& program);
+    Result<> launch(const QString& program);
     void onFinished();
 
     Recipe recipe_;
     QProcess process_;
-    std::unique_ptr<Keeper> keeper_;
+    std::unique_ptr<ProcessTree> tree_;
     std::unique_ptr<Stream> stdio_;
     std::unique_ptr<Stream> errors_;
     /// Our copy of the child's end of its stdin.
     Descriptor childInput_;
     std::unique_ptr<QObject> shellQuery_;
     Timer killTimer_;
-    qint64 group_ = 0;
-    bool isRunning_ = false;
+    qint64 pid_ = 0;
     bool wantsLoginPath_ = false;
     bool hasLoginPath_ = false;
 };

@@ -1,9 +1,7 @@
-// Owns one file descriptor.
+// Owns one file descriptor, or on Windows one handle or socket.
 #pragma once
 
 #include "platform/Result.h"
-
-#include <unistd.h>
 
 #include <utility>
 
@@ -27,11 +25,15 @@ public:
     void reset(int number = -1)
     {
         if (number_ >= 0)
-            ::close(number_);
+            close(number_);
         number_ = number;
     }
 
+    int release() { return std::exchange(number_, -1); }
+
 private:
+    static void close(int number);
+
     int number_ = -1;
 };
 

@@ -1,10 +1,13 @@
 #include "platform/Files.h"
 
+#include "platform/BusyWait.h"
 #include "platform/Native.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
 #include <QThread>
+
+#include <filesystem>
 
 namespace bk {
 
@@ -30,7 +33,9 @@ Result<std::optional<QByteArray>> readFileIfPresent(const QString& path, qint64 
         return std::nullopt;
     if (file.size() > limit)
         return fail(QString("%1 is larger than the limit of %2 bytes").arg(path, QString::number(limit)));
-    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    for (BusyWait wait; !file.open(QIODevice::ReadOnly) && wait.triesAgain();) {
+    }
+    const QByteArray bytes = file.isOpen() ? file.readAll() : QByteArray();
     if (file.error() != QFile::NoError)
         return fail(QString("cannot read %1: %2").arg(path, file.errorString()));
     return bytes;
@@ -50,16 +55,27 @@ Result<> writePrivateFile(const QString& path, const QByteArray& bytes)
 {
     if (auto folder = makePrivateFolder(QFileInfo(path).absolutePath()); !folder)
         return folder;
-    QSaveFile file(path);
-    // Qt 6.4's commit() overlooks a failure of its own last flush, so flush first.
-    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
-        && file.write(bytes) == bytes.size() && file.flush()) {
-        // The sync in commit() leaves the bytes in the drive's cache on macOS.
-        native::syncToDisk(file);
-        if (file.commit())
-            return {};
+    for (BusyWait wait;;) {
+        QSaveFile file(path);
+        // Qt 6.4's commit() overlooks a failure of its own last flush, so flush first.
+        if (file.open(QIODevice::WriteOnly) && native::makePrivate(file) && file.write(bytes) == bytes.size()
+            && file.flush()) {
+            // The sync in commit() leaves the bytes in the drive's cache on macOS.
+            native::syncToDisk(file);
+            if (file.commit())
+                return {};
+        }
+        const QString cause = file.error() == QFile::NoError ? qt_error_string() : file.errorString();
+        if (file.error() != QFile::RenameError || !wait.triesAgain())
+            return fail(QString("cannot write %1: %2").arg(path, cause));
     }
-    return fail(QString("cannot write %1: %2").arg(path, file.errorString()));
+}
+
+bool renameOver(const QString& from, const QString& to)
+{
+    std::error_code error;
+    std::filesystem::rename(from.toStdU16String(), to.toStdU16String(), error);
+    return !error;
 }
 
 Result<> removeFile(const QString& path)

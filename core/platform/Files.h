@@ -4,6 +4,9 @@
 #include "platform/Descriptor.h"
 #include "platform/Time.h"
 
+#include <QFile>
+
+#include <memory>
 #include <optional>
 
 namespace bk {
@@ -15,8 +18,15 @@ Result<> makePrivateFolder(const QString& path);
 Result<std::optional<QByteArray>> readFileIfPresent(const QString& path, qint64 limit);
 Result<QByteArray> readFile(const QString& path, qint64 limit);
 
-/// Replaces the file in one step, with mode 0600, creating its folder. A symlink is followed and kept.
+/// Replaces the file in one step, with one that only the user may read, creating its folder. A symlink is followed and
+/// kept.
 Result<> writePrivateFile(const QString& path, const QByteArray& bytes);
+
+/// Replaces `to` in one step, and does not wait for the disk.
+bool renameOver(const QString& from, const QString& to);
+
+/// A private file to write and read, which is gone once it is closed or the process dies. Null after a failure.
+std::unique_ptr<QFile> openNamelessFile(const QString& folder);
 
 /// A file that is missing already is no error.
 Result<> removeFile(const QString& path);

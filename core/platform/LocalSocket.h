@@ -3,6 +3,8 @@
 
 #include "platform/Stream.h"
 
+#include <functional>
+
 namespace bk {
 
 /// Our own sockets are this user's. A service that a manifest names may be a system daemon.
@@ -16,14 +18,10 @@ public:
     using Handler = std::function<void(std::unique_ptr<Stream>)>;
 
     /// Takes the path over from whoever had it, so the caller must know that it is the only owner.
-    /// The folder is made private, and connections from other users are turned away.
+    /// Other users cannot connect.
     static Result<std::unique_ptr<LocalListener>> listen(const QString& path, Handler handler);
 
-    LocalListener(Descriptor socket, Handler handler);
-
-private:
-    Descriptor socket_;
-    QSocketNotifier notifier_;
+    virtual ~LocalListener() = default;
 };
 
 } // namespace bk

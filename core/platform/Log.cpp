@@ -6,7 +6,6 @@
 #include <QDateTime>
 #include <QFileInfo>
 
-#include <filesystem>
 #include <mutex>
 
 namespace bk {
@@ -35,8 +34,8 @@ void writeToFile(QtMsgType /*type*/, const QMessageLogContext& /*context*/, cons
 {
     const QString time = QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm:ss.zzz ");
     const QByteArray line = (time + masked(text).replace('\n', '\n' + time)).toUtf8() + '\n';
-    if (std::error_code ignored; native::appendToFile(logPath, line) > rotationBytes)
-        std::filesystem::rename(logPath.toStdU16String(), (logPath + ".1").toStdU16String(), ignored);
+    if (native::appendToFile(logPath, line) > rotationBytes)
+        renameOver(logPath, logPath + ".1");
 }
 
 } // namespace

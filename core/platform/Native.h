@@ -2,14 +2,15 @@
 #pragma once
 
 #include "platform/Descriptor.h"
+#include "platform/Time.h"
 
 #include <QFileDevice>
 #include <QMultiHash>
-#include <QProcessEnvironment>
+#include <QProcess>
 
-#include <optional>
-#include <span>
-#include <string_view>
+#include <functional>
+
+struct addrinfo;
 
 namespace bk::native {
 
@@ -26,6 +27,8 @@ OwnFolders ownFolders();
 
 /// Creates one folder, which only the user may enter.
 bool createPrivateFolder(const QString& path);
+/// Only the user may read or write the open file from now on.
+bool makePrivate(QFileDevice& file);
 /// Gives the open file the owner and mode of the file that it will replace. A new one becomes private.
 bool inheritAccess(QFileDevice& file);
 /// Returns once the flushed file would survive a power cut.
@@ -39,13 +42,31 @@ Locking tryLock(const Descriptor& file);
 qint64 appendToFile(const QString& path, const QByteArray& bytes);
 /// Never blocks: what stderr cannot take is dropped.
 void offerToStandardError(const QByteArray& bytes);
+/// One read. A pipe is waited for only so long; empty when nothing has come by then.
+QByteArray readStandardInput(qsizetype limit, Duration pipePatience);
 
-/// How many bytes moved, which is 0 when the other side is not ready. No value once it has gone.
-using Transfer = std::optional<size_t>;
-inline constexpr size_t mostParts = 64;
-Transfer readSome(const Descriptor& input, std::span<char> buffer);
-Transfer writeSome(qintptr output, std::span<const std::string_view> parts);
-qsizetype unreadBytes(const Descriptor& input);
+/// `ours` suits a Stream, and `theirs` a child or a thread. Both are empty after a failure.
+struct Pipe {
+    Descriptor ours;
+    Descriptor theirs;
+};
+enum class Flow { ToUs, FromUs };
+Pipe openPipe(Flow flow);
+/// Counts the bytes left in a pipe, and takes them out, so that no process can read them after all.
+/// 0 unless all of them were ours to take, since they are then not known to be the end of what was written.
+qint64 takeUnread(Descriptor pipe);
+
+/// Tells when the running process has closed its stdin, of which `readEnd` is our copy. Only Linux can see that.
+void watchInput(QProcess& process, Descriptor& readEnd, std::function<void()> onClosed);
+
+struct TcpTuning {
+    Duration patience;
+    Duration keepAlive;
+    bool isLoopback;
+};
+/// Blocks. The error is the system's number for it.
+tl::expected<Descriptor, int> connectTcp(const addrinfo& address, const TcpTuning& tuning);
+QString describeLookupError(int code);
 
 /// The programs that open an address on the desktop, best first. None when `environment` has no desktop.
 QList<QStringList> desktopOpeners(const QProcessEnvironment& environment);

@@ -11,7 +11,7 @@ namespace {
 QString folder(const char* usual, const char* underCustomHome = "")
 {
     const QString custom = customHome();
-    return custom.isEmpty() ? QDir::homePath() + usual : custom + underCustomHome;
+    return custom.isEmpty() ? userHome() + usual : custom + underCustomHome;
 }
 
 QString logFolder()
@@ -31,6 +31,12 @@ QString fileNameFor(const QString& entry)
 }
 
 } // namespace
+
+QString userHome()
+{
+    const QString home = qEnvironmentVariable(userHomeVariable);
+    return home.isEmpty() ? QDir::homePath() : QDir::cleanPath(home);
+}
 
 QString customHome()
 {
@@ -76,6 +82,11 @@ QString logFile(const QString& entry)
 QString supervisorLogFile()
 {
     return logFolder() + "/supervisor.log";
+}
+
+bool hasFolder(const QString& name)
+{
+    return QDir::fromNativeSeparators(name).contains('/');
 }
 
 QString digest(const QByteArray& bytes)

@@ -1,5 +1,8 @@
 #include "platform/Program.h"
 
+#include "platform/Native.h"
+#include "platform/System.h"
+
 #include <QCoreApplication>
 #include <QFileInfo>
 #include <QStandardPaths>
@@ -14,7 +17,7 @@ const char* version()
 QString path()
 {
     static const QString found = [] {
-        QString beside = QCoreApplication::applicationDirPath() + "/bridgekeeper";
+        QString beside = QCoreApplication::applicationDirPath() + "/bridgekeeper" + programSuffix;
         // A client, and the Supervisor that it starts, may have no PATH to speak of, but run us by the link's name.
         for (const QString& name :
              {QStandardPaths::findExecutable("bridgekeeper"), QCoreApplication::arguments().value(0)}) {
@@ -32,8 +35,17 @@ QString describeEnd(const QProcess& process)
 {
     if (process.error() == QProcess::FailedToStart)
         return "could not be started: " + process.errorString();
-    return QString(process.exitStatus() == QProcess::CrashExit ? "was ended by signal %1" : "exited with code %1")
-        .arg(process.exitCode());
+    if (process.exitStatus() == QProcess::NormalExit)
+        return QString("exited with code %1").arg(process.exitCode());
+    if (thisSystem == System::Windows)
+        return QString("was ended with status 0x%1").arg(static_cast<quint32>(process.exitCode()), 0, 16);
+    return QString("was ended by signal %1").arg(process.exitCode());
+}
+
+bool hasDisplay()
+{
+    return !native::desktopOpeners(QProcessEnvironment::systemEnvironment()).isEmpty()
+           || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
 }
 
 } // namespace bk::program

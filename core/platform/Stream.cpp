@@ -1,6 +1,6 @@
 #include "platform/Stream.h"
 
-#include "platform/Native.h"
+#include "platform/Conduit.h"
 
 #include <QPointer>
 
@@ -8,14 +8,16 @@
 
 namespace bk {
 
-Stream::Stream(Descriptor input, Descriptor output) : input_(std::move(input)), output_(std::move(output))
-{
-    watch(input_.get(), output_.get());
-}
+Stream::Stream(Descriptor input, Descriptor output) : Stream(Conduit::over(std::move(input), std::move(output))) {}
 
-Stream::Stream(Descriptor socket) : input_(std::move(socket))
+Stream::Stream(Descriptor socket) : Stream(Conduit::over(std::move(socket))) {}
+
+Stream::Stream(std::unique_ptr<Conduit> conduit) : conduit_(std::move(conduit)), inputOpen_(conduit_->hasInput())
 {
-    watch(input_.get(), input_.get());
+    connect(conduit_.get(), &Conduit::readable, this, &Stream::readOnce);
+    connect(conduit_.get(), &Conduit::writable, this, &Stream::flush);
+    connect(conduit_.get(), &Conduit::outputLost, this, &Stream::breakOutput);
+    setReading(true);
 }
 
 Stream::~Stream()
@@ -23,10 +25,15 @@ Stream::~Stream()
     closeOutput();
 }
 
+std::unique_ptr<Stream> Stream::standard()
+{
+    return std::make_unique<Stream>(Conduit::standard());
+}
+
 void Stream::writeLine(const QByteArray& owner, std::string_view bytes)
 {
     bytesQueued_ += std::ssize(bytes) + 1;
-    if (!outputOpen_)
+    if (!conduit_->hasOutput())
         return;
     backlog_.push_back({owner, bytes});
     backlog_.push_back({{}, "\n"});
@@ -34,15 +41,21 @@ void Stream::writeLine(const QByteArray& owner, std::string_view bytes)
         flush();
 }
 
+void Stream::closeOutput()
+{
+    backlog_.clear();
+    conduit_->closeOutput();
+}
+
 void Stream::setReading(bool reading)
 {
-    readable_.setEnabled(reading && inputOpen_);
+    conduit_->awaitInput(reading && inputOpen_);
 }
 
 void Stream::readAvailable()
 {
     const QPointer self(this);
-    const qsizetype available = native::unreadBytes(input_);
+    const qsizetype available = conduit_->unreadBytes();
     for (qsizetype left = available, read = 1; self && inputOpen_ && left > 0 && read > 0; left -= read)
         read = readOnce();
 }
@@ -50,11 +63,11 @@ void Stream::readAvailable()
 qsizetype Stream::readOnce()
 {
     // On the stack, because a receiver may read from another stream. Pages that no read reaches cost nothing.
-    std::array<char, 256 * 1024> buffer;
-    const native::Transfer count = native::readSome(input_, buffer);
+    std::array<char, Conduit::readBytes> buffer;
+    const Conduit::Transfer count = conduit_->read(buffer);
     if (!count) {
         inputOpen_ = false;
-        readable_.setEnabled(false);
+        conduit_->awaitInput(false);
         emit inputEnded();
     } else if (*count > 0) {
         emit received({buffer.data(), *count});
@@ -65,19 +78,15 @@ qsizetype Stream::readOnce()
 void Stream::flush()
 {
     while (!backlog_.empty()) {
-        std::array<std::string_view, native::mostParts> parts;
+        std::array<std::string_view, Conduit::mostParts> parts;
         const size_t count = std::min(parts.size(), backlog_.size());
         for (size_t n = 0; n < count; ++n)
             parts[n] = backlog_[n].bytes;
-        const native::Transfer written = native::writeSome(writable_.socket(), std::span(parts).first(count));
+        const Conduit::Transfer written = conduit_->write(std::span(parts).first(count));
         if (written == 0U)
             return setCongested(true);
-        if (!written) {
-            closeOutput();
-            // Queued, so that no writer finds its stream destroyed in the middle of a write.
-            QMetaObject::invokeMethod(this, &Stream::outputBroken, Qt::QueuedConnection);
-            break;
-        }
+        if (!written)
+            return breakOutput();
         bytesWritten_ += static_cast<qint64>(*written);
         size_t left = *written;
         while (!backlog_.empty() && left >= backlog_.front().bytes.size()) {
@@ -87,6 +96,14 @@ void Stream::flush()
         if (left > 0)
             backlog_.front().bytes.remove_prefix(left);
     }
+    setCongested(conduit_->isWriting());
+}
+
+void Stream::breakOutput()
+{
+    closeOutput();
+    // Queued, so that no writer finds its stream destroyed in the middle of a write.
+    QMetaObject::invokeMethod(this, &Stream::outputBroken, Qt::QueuedConnection);
     setCongested(false);
 }
 
@@ -94,7 +111,7 @@ void Stream::setCongested(bool congested)
 {
     if (std::exchange(congested_, congested) == congested)
         return;
-    writable_.setEnabled(congested);
+    conduit_->awaitRoom(congested);
     emit congestionChanged(congested);
 }
 

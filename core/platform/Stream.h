@@ -5,13 +5,14 @@
 #include "platform/Descriptor.h"
 
 #include <QObject>
-#include <QSocketNotifier>
 
 #include <deque>
 #include <memory>
 #include <string_view>
 
 namespace bk {
+
+class Conduit;
 
 /// Any signal's receiver may destroy the stream.
 class Stream : public QObject {
@@ -21,6 +22,7 @@ public:
     Stream(Descriptor input, Descriptor output);
     /// Reads and writes one socket.
     explicit Stream(Descriptor socket);
+    explicit Stream(std::unique_ptr<Conduit> conduit);
     ~Stream() override;
 
     static std::unique_ptr<Stream> standard();
@@ -50,21 +52,16 @@ private:
         std::string_view bytes;
     };
 
-    void watch(int input, int output);
     qsizetype readOnce();
     void flush();
+    void breakOutput();
     void setCongested(bool congested);
 
-    Descriptor input_;
-    Descriptor output_;
-    QSocketNotifier readable_{QSocketNotifier::Read};
-    QSocketNotifier writable_{QSocketNotifier::Write};
+    std::unique_ptr<Conduit> conduit_;
     std::deque<Chunk> backlog_;
     qint64 bytesQueued_ = 0;
     qint64 bytesWritten_ = 0;
-    int originalOutputFlags_ = -1;
-    bool inputOpen_ = false;
-    bool outputOpen_ = false;
+    bool inputOpen_;
     bool congested_ = false;
 };
 

@@ -1,10 +1,7 @@
 // Tells when the machine has woken from sleep or its network addresses have changed, without polling.
 #pragma once
 
-#include "platform/Descriptor.h"
-#include "platform/Time.h"
-
-#include <QSocketNotifier>
+#include <QObject>
 
 namespace bk {
 
@@ -18,15 +15,8 @@ signals:
     void woke();
     void networkChanged();
 
-private:
-    explicit SystemEvents(QObject* parent);
-    void onClockJump();
-
-    Descriptor clock_;
-    Descriptor addresses_;
-    QSocketNotifier clockNotifier_{QSocketNotifier::Read};
-    QSocketNotifier addressNotifier_{QSocketNotifier::Read};
-    Duration slept_;
+protected:
+    SystemEvents() = default;
 };
 
 } // namespace bk

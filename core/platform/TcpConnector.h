@@ -24,8 +24,7 @@ public:
 
 private:
     std::future<Outcome> outcome_;
-    Descriptor finished_;
-    QSocketNotifier notifier_{QSocketNotifier::Read};
+    std::unique_ptr<Stream> finished_;
 };
 
 } // namespace bk

@@ -1,5 +1,6 @@
 #include "platform/UserFile.h"
 
+#include "platform/BusyWait.h"
 #include "platform/Files.h"
 #include "platform/Native.h"
 
@@ -16,14 +17,14 @@ Result<QString> endOfLinks(const QString& path)
 {
     namespace fs = std::filesystem;
     constexpr int mostLinks = 40;
-    fs::path end = QFile::encodeName(path).toStdString();
+    fs::path end = path.toStdU16String();
     std::error_code error;
     for (int followed = 0; followed < mostLinks && fs::is_symlink(end, error); ++followed)
         end = end.parent_path() / fs::read_symlink(end, error);
     end = fs::weakly_canonical(end, error);
     if (error)
         return fail(QString("cannot reach %1: %2").arg(path, QString::fromStdString(error.message())));
-    return QFile::decodeName(end.c_str());
+    return QString::fromStdU16String(end.generic_u16string());
 }
 
 /// Gives the open file its content, and the owner and mode of the file that it will replace.
@@ -63,15 +64,18 @@ Result<bool> replaceUserFile(const QString& path, const FileContent& expected, c
     const auto cannotWrite = [&path](const QString& cause) {
         return fail(QString("cannot write %1: %2. It was left as it is").arg(path, cause));
     };
-    QSaveFile file(*target);
-    if (replacement && !(file.open(QIODevice::WriteOnly) && stage(file, *replacement)))
-        return cannotWrite(file.error() == QFile::NoError ? qt_error_string() : file.errorString());
-    if (const auto now = readFileIfPresent(*target, expected ? expected->size() : 0); !now || *now != expected)
-        return false;
-    if (replacement)
-        return file.commit() ? Result<bool>(true) : cannotWrite(file.errorString());
-    QFile doomed(*target);
-    return !expected || doomed.remove() ? Result<bool>(true) : cannotWrite(doomed.errorString());
+    for (BusyWait wait;;) {
+        QSaveFile file(*target);
+        if (replacement && !(file.open(QIODevice::WriteOnly) && stage(file, *replacement)))
+            return cannotWrite(file.error() == QFile::NoError ? qt_error_string() : file.errorString());
+        if (const auto now = readFileIfPresent(*target, expected ? expected->size() : 0); !now || *now != expected)
+            return false;
+        QFile doomed(*target);
+        if (replacement ? file.commit() : !expected || doomed.remove())
+            return true;
+        if (!wait.triesAgain())
+            return cannotWrite(replacement ? file.errorString() : doomed.errorString());
+    }
 }
 
 } // namespace bk

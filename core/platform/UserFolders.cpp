@@ -1,19 +1,14 @@
 #include "platform/UserFolders.h"
 
+#include "platform/Paths.h"
+
 #include <QDir>
 
 namespace bk {
 
 UserFolders UserFolders::current()
 {
-#if defined(Q_OS_WIN)
-    constexpr System system = System::Windows;
-#elif defined(Q_OS_MACOS)
-    constexpr System system = System::MacOs;
-#else
-    constexpr System system = System::Linux;
-#endif
-    return {system, QDir::homePath(), QProcessEnvironment::systemEnvironment()};
+    return {thisSystem, paths::userHome(), QProcessEnvironment::systemEnvironment()};
 }
 
 QString UserFolders::variable(const char* name, const QString& fallback) const

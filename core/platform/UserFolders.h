@@ -1,14 +1,14 @@
 // Where other programs keep their settings on each system.
 #pragma once
 
+#include "platform/System.h"
+
 #include <QProcessEnvironment>
 
 namespace bk {
 
 /// A value, so that the paths of every system can be tested on any.
 struct UserFolders {
-    enum class System { Linux, MacOs, Windows };
-
     System system = System::Linux;
     QString home;
     QProcessEnvironment environment;

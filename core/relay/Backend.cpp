@@ -83,7 +83,7 @@ void Backend::launch(const Entry& entry)
         return;
     ChildProcess::Recipe recipe = recipeFor(splitCommandLine(entry.options.launch).value(), entry.options);
     // The successor of a killed worker needs the program's port at once.
-    recipe.grace = Keeper::Grace::None;
+    recipe.grace = ProcessTree::Grace::None;
     launcher = std::make_unique<Launcher>(std::move(recipe), config.session.retryInterval);
 }
 

@@ -6,8 +6,6 @@
 #include "platform/Program.h"
 #include "settings/Settings.h"
 
-#include <QDir>
-
 namespace bk {
 namespace {
 
@@ -15,7 +13,7 @@ namespace {
 Result<> startSupervisor()
 {
     QProcessEnvironment environment;
-    environment.insert("HOME", QDir::homePath());
+    environment.insert(paths::userHomeVariable, paths::userHome());
     if (const QString home = paths::customHome(); !home.isEmpty())
         environment.insert(paths::homeVariable, home);
     if (!qEnvironmentVariableIsEmpty(auth::TokenStore::noKeychainVariable))

@@ -5,8 +5,18 @@
 #include <optional>
 
 namespace bk {
+namespace {
 
-Result<QStringList> splitCommandLine(const QString& line)
+bool isEscapable(QChar character, QChar quote, System system)
+{
+    if (system == System::Windows)
+        return quote.isNull() ? character == '"' || character == '\'' : quote == '"' && character == '"';
+    return quote.isNull() || (quote == '"' && QStringView(uR"("\$`)").contains(character));
+}
+
+} // namespace
+
+Result<QStringList> splitCommandLine(const QString& line, System system)
 {
     QStringList words;
     std::optional<QString> word;
@@ -20,9 +30,7 @@ Result<QStringList> splitCommandLine(const QString& line)
         }
         if (!word)
             word.emplace();
-        const bool escapes = character == '\\' && at + 1 < line.size()
-                             && (quote.isNull() || (quote == '"' && QStringView(uR"("\$`)").contains(line[at + 1])));
-        if (escapes)
+        if (character == '\\' && at + 1 < line.size() && isEscapable(line[at + 1], quote, system))
             *word += line[++at];
         else if (quote.isNull() && (character == '"' || character == '\''))
             quote = character;

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "platform/Result.h"
+#include "platform/System.h"
 
 #include <QStringList>
 
 namespace bk {
 
 /// Understands single quotes, double quotes and backslashes. Nothing is expanded.
-Result<QStringList> splitCommandLine(const QString& line);
+/// On Windows, whose paths are full of backslashes, they escape only a quote.
+Result<QStringList> splitCommandLine(const QString& line, System system = thisSystem);
 /// The line that splits into these words.
 QString joinCommandLine(const QStringList& words);
 

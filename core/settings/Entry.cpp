@@ -1,6 +1,7 @@
 #include "settings/Entry.h"
 
 #include "platform/Log.h"
+#include "platform/Paths.h"
 #include "settings/Url.h"
 
 #include <QDir>
@@ -165,10 +166,11 @@ QStringList withAbsolutePaths(QStringList command, const QString& folder)
     const QDir base(folder);
     for (QString& word : command) {
         const bool isProgram = &word == &command.first();
-        const bool looksRelative = word == "." || word == ".." || word.startsWith("./") || word.startsWith("../");
+        const QString start = QDir::fromNativeSeparators(word).section('/', 0, 0);
+        const bool looksRelative = start == "." || start == "..";
         // A bare word may be a subcommand that shares its name with a folder; one with a dot or slash is a path.
-        const bool namesFile = (word.contains('/') || word.contains('.')) && base.exists(word);
-        if (QDir::isRelativePath(word) && (isProgram ? word.contains('/') : looksRelative || namesFile))
+        const bool namesFile = (paths::hasFolder(word) || word.contains('.')) && base.exists(word);
+        if (QDir::isRelativePath(word) && (isProgram ? paths::hasFolder(word) : looksRelative || namesFile))
             word = QDir::cleanPath(base.absoluteFilePath(word));
     }
     return command;

@@ -23,7 +23,7 @@ Duration retryIntervalOf(Entry entry)
 void adoptEnvironment(QProcessEnvironment environment)
 {
     // A shell's start-up files must not move us to another home.
-    environment.remove("HOME");
+    environment.remove(paths::userHomeVariable);
     environment.remove(paths::homeVariable);
     for (const QString& name : environment.keys())
         qputenv(qPrintable(name), environment.value(name).toLocal8Bit());

@@ -18,10 +18,7 @@ WorkerProcess::WorkerProcess(QString entry)
     process_.setStandardOutputFile(QProcess::nullDevice());
     process_.setStandardErrorFile(QProcess::nullDevice());
     // Ctrl-C in a terminal is for the Supervisor, which ends its workers in good order.
-    process_.setChildProcessModifier([] {
-        ::setsid();
-        program::restoreInChild();
-    });
+    program::isolate(process_);
     connect(&process_, &QProcess::started, this, &WorkerProcess::changed);
     connect(&process_, &QProcess::finished, this, &WorkerProcess::onEnd);
     connect(&process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
@@ -90,7 +87,7 @@ void WorkerProcess::stop()
 {
     if (!isRunning() || std::exchange(isStopping_, true))
         return;
-    process_.terminate();
+    program::terminate(process_);
     killTimer_.startIn(stopTime);
 }
 

@@ -28,8 +28,6 @@ using namespace clients;
 
 namespace {
 
-using System = UserFolders::System;
-
 const Client& clientNamed(const char* id)
 {
     return *findClient(id).value();

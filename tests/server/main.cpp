@@ -1,9 +1,11 @@
 // A stdio MCP server for the tests, which misbehaves on request. It appends each call's tool to $HOME/calls.
+#include "platform/Paths.h"
 #include "protocol/Message.h"
 
+#include <QCoreApplication>
 #include <QDir>
-
-#include <unistd.h>
+#include <QProcess>
+#include <QThread>
 
 #include <fstream>
 #include <iostream>
@@ -13,6 +15,17 @@ namespace {
 
 const Json greeting =
     R"({"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"scripted","version":"1"}})"_json;
+
+QStringList commandLine;
+
+/// A process that outlives the server, and that no closed stdin would end.
+qint64 startHelper()
+{
+    auto* helper = new QProcess;
+    helper->start(commandLine.first(), {"--sleep"});
+    helper->waitForStarted();
+    return helper->processId();
+}
 
 Json toolList()
 {
@@ -25,9 +38,13 @@ Json toolList()
 /// Every tool takes one argument, `text`, and most answer with it.
 QString runTool(const std::string& tool, const std::string& text)
 {
-    std::ofstream(QDir::home().filePath("calls").toStdString(), std::ios::app) << tool << '\n';
+    std::ofstream((paths::userHome() + "/calls").toStdString(), std::ios::app | std::ios::binary) << tool << '\n';
     if (tool == "pid")
-        return QString::number(::getpid());
+        return QString::number(QCoreApplication::applicationPid());
+    if (tool == "arguments")
+        return commandLine.sliced(1).join('\n');
+    if (tool == "helper")
+        return QString::number(startHelper());
     if (tool == "folder")
         return QDir::currentPath();
     if (tool == "variable")
@@ -37,7 +54,7 @@ QString runTool(const std::string& tool, const std::string& text)
     if (tool == "complain" || tool == "crash")
         std::cerr << text << '\n';
     if (tool == "crash")
-        ::_exit(3);
+        std::_Exit(3);
     return QString::fromStdString(text);
 }
 
@@ -57,9 +74,12 @@ Json resultFor(const Message& request)
 } // namespace
 } // namespace bk
 
-int main()
+int main(int argc, char** argv)
 {
     using namespace bk;
+    commandLine = QStringList(argv, argv + argc);
+    if (commandLine.contains("--sleep"))
+        QThread::sleep(120);
     for (std::string line; std::getline(std::cin, line);) {
         const auto message = Message::from(Json::parse(QByteArray::fromStdString(line)).value_or(Json()));
         if (!message || !message->isRequest())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "platform/Files.h"
+#include "platform/Paths.h"
 
 #include <QFile>
 #include <QTemporaryDir>
@@ -11,13 +12,13 @@ namespace bk::test {
 /// HOME points here while it lives.
 class ScratchHome {
 public:
-    ScratchHome() { qputenv("HOME", QFile::encodeName(folder_.path())); }
-    ~ScratchHome() { qputenv("HOME", previous_); }
+    ScratchHome() { qputenv(paths::userHomeVariable, QFile::encodeName(folder_.path())); }
+    ~ScratchHome() { qputenv(paths::userHomeVariable, previous_); }
 
     QString path(const QString& name) const { return folder_.filePath(name); }
 
 private:
-    QByteArray previous_ = qgetenv("HOME");
+    QByteArray previous_ = qgetenv(paths::userHomeVariable);
     QTemporaryDir folder_;
 };
 

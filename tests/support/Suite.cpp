@@ -17,12 +17,12 @@ std::vector<SuiteFactory>& suites()
 int runSuites(QStringList arguments)
 {
     const QTemporaryDir home;
-    qputenv("HOME", QFile::encodeName(home.path()));
+    qputenv(paths::userHomeVariable, QFile::encodeName(home.path()));
     qunsetenv(paths::homeVariable);
     // Each of these would lead a test to the developer's own client config.
-    for (const char* variable :
-         {"XDG_CONFIG_HOME", "FLATPAK_XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "VSCODE_PORTABLE", "VSCODE_APPDATA",
-          "GEMINI_CLI_HOME", "CODEX_HOME", "CLINE_MCP_SETTINGS_PATH", "CLINE_DATA_DIR", "CLINE_DIR"})
+    for (const char* variable : {"APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "FLATPAK_XDG_CONFIG_HOME",
+                                 "CLAUDE_CONFIG_DIR", "VSCODE_PORTABLE", "VSCODE_APPDATA", "GEMINI_CLI_HOME",
+                                 "CODEX_HOME", "CLINE_MCP_SETTINGS_PATH", "CLINE_DATA_DIR", "CLINE_DIR"})
         qunsetenv(variable);
     // A scratch HOME does not hide the user's own keychain.
     qputenv("BRIDGEKEEPER_NO_KEYCHAIN", "1");
@@ -46,7 +46,7 @@ int runSuites(QStringList arguments)
 
 QString builtProgram(const QString& name)
 {
-    return BRIDGEKEEPER_PROGRAMS "/" + name;
+    return BRIDGEKEEPER_PROGRAMS "/" + name + programSuffix;
 }
 
 } // namespace bk::test

@@ -1,12 +1,17 @@
 #include "tests/support/World.h"
 
 #include "platform/Files.h"
+#include "platform/Paths.h"
 #include "tests/support/Suite.h"
 
 #include <QJsonDocument>
 #include <QTest>
 
+#ifdef Q_OS_WIN
+#include <windows.h>
+#else
 #include <csignal>
+#endif
 
 namespace bk::test {
 
@@ -22,13 +27,20 @@ void killProcess(qint64 pid)
 {
     // Zero and below would name whole groups of processes.
     QVERIFY(pid > 0);
+#ifdef Q_OS_WIN
+    const HANDLE process = ::OpenProcess(PROCESS_TERMINATE, FALSE, static_cast<DWORD>(pid));
+    ::TerminateProcess(process, 1);
+    ::CloseHandle(process);
+#else
     ::kill(static_cast<pid_t>(pid), SIGKILL);
+#endif
 }
 
 World::World()
 {
-    environment.insert("HOME", home_.path());
-    environment.insert("PATH", "/usr/bin:/bin");
+    environment.insert(paths::userHomeVariable, home_.path());
+    // Windows finds the programs' libraries on PATH.
+    environment.insert("PATH", thisSystem == System::Windows ? qEnvironmentVariable("PATH") : "/usr/bin:/bin");
     environment.insert("BRIDGEKEEPER_NO_KEYCHAIN", "1");
 }
 

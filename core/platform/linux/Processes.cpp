@@ -4,6 +4,8 @@
 
 #include <QDirIterator>
 
+#include <unistd.h>
+
 namespace bk {
 
 bool program::isRunning(qint64 pid)

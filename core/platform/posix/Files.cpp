@@ -3,7 +3,7 @@
 #include "platform/Native.h"
 #include "platform/posix/Posix.h"
 
-#include <QFile>
+#include <QTemporaryFile>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -30,9 +30,21 @@ QByteArray fileIdentity(const QString& path)
            + QByteArray::number(qint64(changed.tv_nsec));
 }
 
+std::unique_ptr<QFile> openNamelessFile(const QString& folder)
+{
+    auto file = std::make_unique<QTemporaryFile>(folder + "/nameless");
+    file->setAutoRemove(false);
+    return file->open() && QFile::remove(file->fileName()) ? std::move(file) : nullptr;
+}
+
 bool native::createPrivateFolder(const QString& path)
 {
     return ::mkdir(QFile::encodeName(path).constData(), S_IRWXU) == 0;
+}
+
+bool native::makePrivate(QFileDevice& file)
+{
+    return ::fchmod(file.handle(), privateMode) == 0;
 }
 
 bool native::inheritAccess(QFileDevice& file)

@@ -1,6 +1,7 @@
 #include "platform/posix/InputWatch.h"
 
 #include "platform/Native.h"
+#include "platform/posix/Posix.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -46,10 +47,15 @@ InputWatch::InputWatch(QProcess& process, Descriptor& readEnd, std::function<voi
 
 void InputWatch::look()
 {
-    if (native::unreadBytes(readEnd_) > 0 && isLastReader(readEnd_))
+    if (unreadBytes(readEnd_) > 0 && isLastReader(readEnd_))
         return onClosed_();
     hasInput_.setSocket(readEnd_.get());
     hasInput_.setEnabled(true);
 }
 
 } // namespace bk::posix
+
+void bk::native::watchInput(QProcess& process, Descriptor& readEnd, std::function<void()> onClosed)
+{
+    new posix::InputWatch(process, readEnd, std::move(onClosed));
+}

@@ -1,7 +1,6 @@
-#include "platform/Keeper.h"
+#include "platform/posix/Keeper.h"
 
 #include "platform/Log.h"
-#include "platform/Program.h"
 #include "platform/posix/Posix.h"
 
 #include <sys/socket.h>
@@ -46,7 +45,7 @@ Result<> Keeper::start()
     environment.insert("PATH", "/usr/bin:/bin:" + qEnvironmentVariable("PATH"));
     const QStringList shell{"/bin/sh", "-c", keeperScript, "bridgekeeper-keeper"};
     const QStringList delayed = grace_ == Grace::None ? QStringList{"KILL"} : QStringList{"TERM", "KILL"};
-    return program::startDetached(shell + delayed, environment, theirs);
+    return posix::startDetached(shell + delayed, environment, theirs);
 }
 
 void Keeper::entrustOwnGroup() const

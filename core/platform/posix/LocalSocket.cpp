@@ -4,6 +4,7 @@
 #include "platform/posix/Posix.h"
 
 #include <QFileInfo>
+#include <QSocketNotifier>
 
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -41,6 +42,23 @@ bool isOwnUser(const Descriptor& socket)
     return posix::userOfPeer(socket) == ::geteuid();
 }
 
+class SocketListener final : public LocalListener {
+public:
+    SocketListener(Descriptor socket, Handler handler)
+        : socket_(std::move(socket)), notifier_(socket_.get(), QSocketNotifier::Read)
+    {
+        QObject::connect(&notifier_, &QSocketNotifier::activated, [this, handler = std::move(handler)] {
+            Descriptor peer = posix::acceptFrom(socket_);
+            if (peer && isOwnUser(peer))
+                handler(std::make_unique<Stream>(std::move(peer)));
+        });
+    }
+
+private:
+    Descriptor socket_;
+    QSocketNotifier notifier_;
+};
+
 } // namespace
 
 Result<std::unique_ptr<Stream>> connectLocal(const QString& path, SocketOwner owner)
@@ -66,17 +84,7 @@ Result<std::unique_ptr<LocalListener>> LocalListener::listen(const QString& path
         return fail("cannot listen on " + socket.error());
     if (::listen(socket->get(), SOMAXCONN) != 0)
         return fail(QString("cannot listen on %1: %2").arg(path, qt_error_string()));
-    return std::make_unique<LocalListener>(std::move(*socket), std::move(handler));
-}
-
-LocalListener::LocalListener(Descriptor socket, Handler handler)
-    : socket_(std::move(socket)), notifier_(socket_.get(), QSocketNotifier::Read)
-{
-    QObject::connect(&notifier_, &QSocketNotifier::activated, [this, handler = std::move(handler)] {
-        Descriptor peer = posix::acceptFrom(socket_);
-        if (peer && isOwnUser(peer))
-            handler(std::make_unique<Stream>(std::move(peer)));
-    });
+    return std::make_unique<SocketListener>(std::move(*socket), std::move(handler));
 }
 
 } // namespace bk

@@ -1,9 +1,8 @@
 #include "platform/LoginShell.h"
 
-#include "platform/Keeper.h"
 #include "platform/Log.h"
-#include "platform/Program.h"
 #include "platform/Time.h"
+#include "platform/posix/Keeper.h"
 #include "platform/posix/Posix.h"
 
 #include <QDir>
@@ -66,7 +65,7 @@ void askLoginEnvironment(QObject* context, const std::function<void(const QProce
     // In a session of its own, an interactive shell cannot take over our terminal. The keeper lives as long as `shell`.
     shell->setChildProcessModifier([keeper] {
         keeper->entrustOwnGroup();
-        program::restoreInChild();
+        posix::restoreInChild();
     });
     QObject::connect(
         shell, &QProcess::stateChanged, context,

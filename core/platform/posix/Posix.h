@@ -8,6 +8,7 @@
 
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -40,6 +41,7 @@ std::array<Descriptor, 2> openSocketPair();
 Descriptor openSocket(int family);
 Descriptor acceptFrom(const Descriptor& listener);
 
+qsizetype unreadBytes(const Descriptor& input);
 std::optional<uid_t> userOfPeer(const Descriptor& socket);
 
 /// Calls `use` with a path of under 50 bytes that leads to `folder`, and lasts as long as the call.
@@ -66,6 +68,11 @@ timespec changeTimeOf(const struct stat& file);
 rlim_t mostOpenFiles(rlim_t hardLimit);
 /// Safe between fork and exec.
 void closeFrom(int lowest);
+
+/// Undoes program::prepare() between fork and exec, so that a child starts as its own parent would have started it.
+void restoreInChild();
+/// As program::startDetached(), with `input` as the program's stdin.
+Result<> startDetached(const QStringList& command, const QProcessEnvironment& environment, const Descriptor& input);
 
 /// What a login gives its shell besides the user's name, home and shell.
 QProcessEnvironment loginDefaults();

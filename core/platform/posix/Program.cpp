@@ -12,7 +12,7 @@
 #include <csignal>
 #include <vector>
 
-namespace bk::program {
+namespace bk {
 namespace {
 
 std::optional<rlimit> originalFileLimit;
@@ -50,6 +50,42 @@ private:
 
 } // namespace
 
+void posix::restoreInChild()
+{
+    std::signal(SIGPIPE, SIG_DFL);
+    if (originalFileLimit)
+        ::setrlimit(RLIMIT_NOFILE, &*originalFileLimit);
+}
+
+Result<> posix::startDetached(const QStringList& command, const QProcessEnvironment& environment,
+                              const Descriptor& input)
+{
+    if (!QFileInfo(command.first()).isExecutable())
+        return fail(QString("cannot start %1: it is missing or not executable").arg(command.first()));
+    const CStrings arguments(command);
+    const CStrings variables(environment.toStringList());
+    const pid_t child = ::fork();
+    if (child < 0)
+        return fail(QString("cannot start %1: %2").arg(command.first(), qt_error_string()));
+    if (child == 0) {
+        // The second fork leaves no child for this process to reap.
+        if (::setsid() >= 0 && ::chdir("/") == 0 && ::fork() == 0) {
+            const int nothing = ::open("/dev/null", O_RDWR);
+            ::dup2(input ? input.get() : nothing, STDIN_FILENO);
+            ::dup2(nothing, STDOUT_FILENO);
+            ::dup2(nothing, STDERR_FILENO);
+            closeFrom(STDERR_FILENO + 1);
+            restoreInChild();
+            ::execve(arguments.get()[0], arguments.get(), variables.get());
+        }
+        ::_exit(0);
+    }
+    uninterrupted([child] { return ::waitpid(child, nullptr, 0); });
+    return {};
+}
+
+namespace program {
+
 void prepare()
 {
     std::signal(SIGPIPE, SIG_IGN);
@@ -61,13 +97,6 @@ void prepare()
     }
     // Qt keeps the answer. Asked after an upgrade, the system would name a deleted file.
     QCoreApplication::applicationFilePath();
-}
-
-void restoreInChild()
-{
-    std::signal(SIGPIPE, SIG_DFL);
-    if (originalFileLimit)
-        ::setrlimit(RLIMIT_NOFILE, &*originalFileLimit);
 }
 
 void onTermination(std::function<void()> action)
@@ -85,36 +114,28 @@ void onTermination(std::function<void()> action)
         std::signal(number, noteTermination);
 }
 
-Result<> startDetached(const QStringList& command, const QProcessEnvironment& environment, const Descriptor& input)
+void isolate(QProcess& copy)
 {
-    if (!QFileInfo(command.first()).isExecutable())
-        return fail(QString("cannot start %1: it is missing or not executable").arg(command.first()));
-    const CStrings arguments(command);
-    const CStrings variables(environment.toStringList());
-    const pid_t child = ::fork();
-    if (child < 0)
-        return fail(QString("cannot start %1: %2").arg(command.first(), qt_error_string()));
-    if (child == 0) {
-        // The second fork leaves no child for this process to reap.
-        if (::setsid() >= 0 && ::chdir("/") == 0 && ::fork() == 0) {
-            const int nothing = ::open("/dev/null", O_RDWR);
-            ::dup2(input ? input.get() : nothing, STDIN_FILENO);
-            ::dup2(nothing, STDOUT_FILENO);
-            ::dup2(nothing, STDERR_FILENO);
-            posix::closeFrom(STDERR_FILENO + 1);
-            restoreInChild();
-            ::execve(arguments.get()[0], arguments.get(), variables.get());
-        }
-        ::_exit(0);
-    }
-    posix::uninterrupted([child] { return ::waitpid(child, nullptr, 0); });
-    return {};
+    copy.setChildProcessModifier([] {
+        ::setsid();
+        posix::restoreInChild();
+    });
+}
+
+void terminate(QProcess& copy)
+{
+    copy.terminate();
+}
+
+Result<> startDetached(const QStringList& command, const QProcessEnvironment& environment)
+{
+    return posix::startDetached(command, environment, {});
 }
 
 QString replaceWith(const QStringList& command)
 {
     const CStrings arguments(command);
-    restoreInChild();
+    posix::restoreInChild();
     ::execv(arguments.get()[0], arguments.get());
     return QString("cannot start %1: %2").arg(command.first(), qt_error_string());
 }
@@ -124,4 +145,5 @@ bool printsToTerminal()
     return ::isatty(STDOUT_FILENO) == 1 && qgetenv("TERM") != "dumb";
 }
 
-} // namespace bk::program
+} // namespace program
+} // namespace bk

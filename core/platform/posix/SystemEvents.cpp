@@ -3,6 +3,7 @@
 #include "platform/posix/Posix.h"
 
 #include <QCoreApplication>
+#include <QSocketNotifier>
 
 #include <array>
 
@@ -21,21 +22,27 @@ void discardInput(const Descriptor& descriptor)
     }
 }
 
-} // namespace
+class PolledEvents final : public SystemEvents {
+public:
+    explicit PolledEvents(QObject* parent);
 
-SystemEvents& SystemEvents::instance()
-{
-    static auto* events = new SystemEvents(QCoreApplication::instance());
-    return *events;
-}
+private:
+    void onClockJump();
 
-SystemEvents::SystemEvents(QObject* parent)
-    : QObject(parent), clock_(posix::watchWaking()), addresses_(posix::watchNetwork()), slept_(timeAsleep())
+    Descriptor clock_ = posix::watchWaking();
+    Descriptor addresses_ = posix::watchNetwork();
+    QSocketNotifier clockNotifier_{QSocketNotifier::Read};
+    QSocketNotifier addressNotifier_{QSocketNotifier::Read};
+    Duration slept_ = timeAsleep();
+};
+
+PolledEvents::PolledEvents(QObject* parent)
 {
+    setParent(parent);
     if (clock_) {
         clockNotifier_.setSocket(clock_.get());
         clockNotifier_.setEnabled(true);
-        connect(&clockNotifier_, &QSocketNotifier::activated, this, &SystemEvents::onClockJump);
+        connect(&clockNotifier_, &QSocketNotifier::activated, this, &PolledEvents::onClockJump);
     }
     // Without it, the backoff finds the network by itself.
     if (addresses_) {
@@ -48,12 +55,20 @@ SystemEvents::SystemEvents(QObject* parent)
     }
 }
 
-void SystemEvents::onClockJump()
+void PolledEvents::onClockJump()
 {
     discardInput(clock_);
     posix::renewWakeWatch(clock_);
     if (const Duration slept = timeAsleep(); slept - std::exchange(slept_, slept) > 1s)
         emit woke();
+}
+
+} // namespace
+
+SystemEvents& SystemEvents::instance()
+{
+    static auto* events = new PolledEvents(QCoreApplication::instance());
+    return *events;
 }
 
 } // namespace bk

@@ -2,6 +2,7 @@
 // It waits 2 s for the group to end by itself, sends SIGTERM, waits 2 s more and sends SIGKILL.
 #pragma once
 
+#include "platform/ProcessTree.h"
 #include "platform/Stream.h"
 
 namespace bk {
@@ -9,8 +10,7 @@ namespace bk {
 /// Destroying it is letting go.
 class Keeper {
 public:
-    /// Only a program that ends with its stdin has a use for the wait before SIGTERM.
-    enum class Grace { ForClosedInput, None };
+    using Grace = ProcessTree::Grace;
 
     explicit Keeper(Grace grace) : grace_(grace) {}
 

@@ -1,4 +1,4 @@
-// macOS has no session bus, and its keychain needs none. One attempt is made, with an empty address.
+// macOS and Windows have no session bus, and their keychains need none. One attempt is made, with an empty address.
 #include "platform/SessionBus.h"
 
 namespace bk::sessionBus {

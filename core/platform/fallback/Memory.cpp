@@ -1,4 +1,4 @@
-// macOS can neither give an existing buffer huge pages nor fault it in without writing to it.
+// macOS and Windows can neither give an existing buffer huge pages nor fault it in without writing to it.
 #include "platform/Memory.h"
 
 #include "platform/Native.h"

@@ -1,0 +1,47 @@
+// What Windows has by convention: the user's folders, its opener and a login's variables.
+#include "platform/LoginShell.h"
+#include "platform/Native.h"
+#include "platform/windows/Win32.h"
+
+#include <QTimer>
+
+#include <userenv.h>
+
+namespace bk {
+
+/// Not under AppData, of which a client from the Microsoft Store may give its servers a private copy.
+native::OwnFolders native::ownFolders()
+{
+    constexpr const char* own = "/.bridgekeeper";
+    return {.settings = own, .state = own, .cache = "/.bridgekeeper/cache", .logs = "/.bridgekeeper/logs"};
+}
+
+QList<QStringList> native::desktopOpeners(const QProcessEnvironment& /*environment*/)
+{
+    return {QStringList{win32::systemProgram("rundll32.exe"), "url.dll,FileProtocolHandler"}};
+}
+
+QProcessEnvironment win32::loginEnvironment()
+{
+    HANDLE opened = nullptr;
+    ::OpenProcessToken(::GetCurrentProcess(), TOKEN_QUERY | TOKEN_DUPLICATE | TOKEN_IMPERSONATE, &opened);
+    const Descriptor token = owned(opened);
+    void* block = nullptr;
+    if (!token || !::CreateEnvironmentBlock(&block, opened, FALSE))
+        return QProcessEnvironment::systemEnvironment();
+    QProcessEnvironment environment;
+    for (auto* next = static_cast<const wchar_t*>(block); *next != 0; next += std::wcslen(next) + 1) {
+        if (const QString assignment = QString::fromWCharArray(next); assignment.indexOf('=') > 0)
+            environment.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
+    }
+    ::DestroyEnvironmentBlock(block);
+    return environment;
+}
+
+/// Installers put their folders on the PATH in the registry, so no shell need be asked.
+void askLoginEnvironment(QObject* context, const std::function<void(const QProcessEnvironment&)>& done)
+{
+    QTimer::singleShot(0, context, [done] { done(win32::loginEnvironment()); });
+}
+
+} // namespace bk
