@@ -5,7 +5,7 @@
 #include "settings/Settings.h"
 #include "ui/Background.h"
 #include "ui/Reload.h"
-#include "ui/Wording.h"
+#include "ui/TimeText.h"
 
 #include <QPushButton>
 

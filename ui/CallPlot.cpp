@@ -2,7 +2,7 @@
 
 #include "ui/Labels.h"
 #include "ui/StateIcon.h"
-#include "ui/Wording.h"
+#include "ui/TimeText.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #include "ui/CallsPage.h"
 
 #include "ui/StateIcon.h"
-#include "ui/Wording.h"
+#include "ui/TimeText.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

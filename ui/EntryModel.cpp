@@ -10,7 +10,7 @@
 #include "ui/Background.h"
 #include "ui/Labels.h"
 #include "ui/SwitchList.h"
-#include "ui/Wording.h"
+#include "ui/TimeText.h"
 
 #include <map>
 

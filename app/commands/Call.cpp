@@ -2,7 +2,7 @@
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Probing.h"
-#include "guard/StoredResult.h"
+#include "guard/ReadMore.h"
 
 #include <cstdio>
 

@@ -4,16 +4,18 @@ namespace bk::cli {
 
 std::vector<Command> allCommands()
 {
+    // clang-format off
     return {
-        bridgeCommand(),   wrapCommand(),    adaptCommand(),     connectCommand(),   superviseCommand(),
-        workerCommand(),   trialCommand(),   addCommand(),       setCommand(),       removeCommand(),
-        enableCommand(),   disableCommand(), restartCommand(),   retryCommand(),     loginCommand(),
-        logoutCommand(),   installCommand(), uninstallCommand(), configCommand(),    importCommand(),
-        ejectCommand(),    repairCommand(),  statusCommand(),    logsCommand(),      toolsCommand(),
-        callCommand(),     quitCommand(),    manifestCommand(),  demoCommand(),      doctorCommand(),
-        activityCommand(), pauseCommand(),   resumeCommand(),    autostartCommand(), completionsCommand(),
-        completeCommand(), manpageCommand(),
+        addCommand(), setCommand(), removeCommand(), enableCommand(), disableCommand(), pauseCommand(),
+        resumeCommand(), restartCommand(), retryCommand(), loginCommand(), logoutCommand(),
+        installCommand(), uninstallCommand(), configCommand(), importCommand(), repairCommand(), ejectCommand(),
+        statusCommand(), logsCommand(), activityCommand(), doctorCommand(), toolsCommand(), callCommand(),
+        connectCommand(), bridgeCommand(), wrapCommand(), adaptCommand(),
+        superviseCommand(), quitCommand(), autostartCommand(),
+        manifestCommand(), demoCommand(), completionsCommand(),
+        workerCommand(), trialCommand(), completeCommand(), manpageCommand(),
     };
+    // clang-format on
 }
 
 } // namespace bk::cli

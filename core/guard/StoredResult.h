@@ -4,14 +4,12 @@
 #include "guard/Dissection.h"
 #include "guard/Page.h"
 #include "guard/Query.h"
+#include "guard/ReadMore.h"
 #include "protocol/Message.h"
 
 #include <deque>
 
 namespace bk {
-
-/// In the `_meta` of every page but the last.
-inline constexpr std::string_view nextCursorKey = "bridgekeeper/nextCursor";
 
 /// What shapes a page's reply.
 struct PageFrame {
@@ -22,21 +20,6 @@ struct PageFrame {
     /// Set when the reply is to `resources/read`.
     Json resourceUri;
     Trimmings trimmings;
-};
-
-/// The arguments of `read_more`. One that is left out stays as the cursor has it.
-struct ReadMore {
-    static constexpr int defaultLimit = 50;
-    static constexpr int largestLimit = 200;
-
-    std::string resultId;
-    size_t position = 0;
-    int limit = defaultLimit;
-    std::optional<QString> path;
-    std::optional<QString> search;
-    std::optional<QStringList> fields;
-
-    static Result<ReadMore> from(const Json& arguments);
 };
 
 class StoredResult {
@@ -74,8 +57,5 @@ private:
     std::vector<Position> positions_;
     std::vector<std::shared_ptr<Blob>> blobs_;
 };
-
-/// The error for a cursor that leads to no stored result.
-QString unknownCursor();
 
 } // namespace bk

@@ -1,4 +1,4 @@
-#include "ui/Wording.h"
+#include "ui/TimeText.h"
 
 #include <QDateTime>
 #include <QLocale>
