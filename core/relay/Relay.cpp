@@ -111,16 +111,16 @@ void Relay::ended(Ending ending)
     abort(ending == Ending::Drained || !isTerminated_);
 }
 
-void Relay::onLine(Line& line)
+void Relay::onLine(const Line& line)
 {
     if (peer_ == Peer::Client)
-        return intake_.fromClient(std::move(line));
+        return intake_.fromClient(line);
     const auto remark = workerLink::remarkIn(line);
     isGreeted_ = isGreeted_ || (remark && remark->kind == Remark::Kind::Hello);
     if (!isGreeted_)
         abort();
     else if (!remark)
-        intake_.fromClient(std::move(line));
+        intake_.fromClient(line);
     else if (remark->kind == Remark::Kind::Waited)
         waited_ = Duration(remark->value.bytes().toUInt());
     else if (remark->kind == Remark::Kind::Hurry)

@@ -55,7 +55,7 @@ private:
     void ended(Ending ending) override;
 
     void toSession(const Message& message);
-    void onLine(Line& line);
+    void onLine(const Line& line);
     void finishOnceFlushed();
 
     Peer peer_;

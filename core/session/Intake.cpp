@@ -19,7 +19,7 @@ Json notSent(const Json& id, ErrorCode code, const QString& why)
 
 } // namespace
 
-void Intake::fromClient(Line line)
+void Intake::fromClient(const Line& line)
 {
     if (line.oversize) {
         const QString text =

@@ -15,7 +15,7 @@ public:
     {
     }
 
-    void fromClient(Line line);
+    void fromClient(const Line& line);
     void toClient(const Message& message);
 
 private:
