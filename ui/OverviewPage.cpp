@@ -13,7 +13,7 @@ struct Figure {
 };
 
 constexpr std::array figureTable{
-    Figure{QT_TRANSLATE_NOOP("bk::ui::OverviewPage", "Clients attached"),
+    Figure{QT_TRANSLATE_NOOP("bk::ui::OverviewPage", "Clients"),
            [](const EntryStatus& entry) { return QString::number(entry.clients); }},
     Figure{QT_TRANSLATE_NOOP("bk::ui::OverviewPage", "Lines buffered"),
            [](const EntryStatus& entry) { return QString::number(entry.health.buffered); }},

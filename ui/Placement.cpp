@@ -2,11 +2,23 @@
 
 #include <QScreen>
 #include <QWidget>
+#include <QWindow>
 
 namespace bk::ui {
+namespace {
+
+bool isShown(const QWidget& window)
+{
+    return window.windowHandle() != nullptr && window.windowHandle()->isExposed();
+}
+
+} // namespace
 
 void bringForward(QWidget& window)
 {
+    // Qt centres a dialog on its parent, whose place is not known until the window manager has shown it.
+    if (const QWidget* parent = window.parentWidget(); parent != nullptr && !window.isVisible() && !isShown(*parent))
+        window.move(window.screen()->availableGeometry().center() - window.rect().center());
     window.setWindowState(window.windowState() & ~Qt::WindowMinimized);
     window.show();
     window.raise();

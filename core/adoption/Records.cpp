@@ -68,12 +68,9 @@ Result<> saveRecords(const Records& records)
 
 Result<LockedRecords> lockRecords()
 {
-    auto acquired = FileLock::acquire(paths::runFolder() + "/imports.lock", 10s);
-    if (!acquired)
-        return fail(acquired.error());
-    std::optional<FileLock>& lock = *acquired;
+    auto lock = FileLock::await(paths::runFolder() + "/imports.lock", "importing");
     if (!lock)
-        return fail("another import has been running for 10 s; try again");
+        return fail(lock.error());
     auto records = loadRecords();
     if (!records)
         return fail(records.error());

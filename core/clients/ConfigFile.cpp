@@ -41,11 +41,9 @@ Result<FileContent> readConfig(const Client& client)
 Result<> editConfig(const Client& client, const std::function<Result<Rewrite>(const FileContent&)>& edit)
 {
     const QString path = client.configFile();
-    const auto lock = FileLock::acquire(paths::runFolder() + "/clients.lock", 10s);
+    const auto lock = FileLock::await(paths::runFolder() + "/clients.lock", "editing a client's config");
     if (!lock)
         return fail(lock.error());
-    if (!*lock)
-        return fail("another process has been editing a client's config for 10 s; try again");
 
     for (int attempt = 0; attempt < editAttempts; ++attempt) {
         const auto before = readUserFile(path, largestConfig);

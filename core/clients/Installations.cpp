@@ -33,11 +33,9 @@ QByteArray serialized(const Installations& all)
 
 Result<> updateInstallations(const std::function<void(Installations&)>& update)
 {
-    const auto lock = FileLock::acquire(paths::runFolder() + "/installations.lock", 10s);
+    const auto lock = FileLock::await(paths::runFolder() + "/installations.lock", "recording an installation");
     if (!lock)
         return fail(lock.error());
-    if (!*lock)
-        return fail(QString("another process has held %1 for 10 s; try again").arg(installationsFile()));
     Installations all = installations();
     const QByteArray before = serialized(all);
     update(all);

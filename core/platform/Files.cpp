@@ -31,11 +31,19 @@ Result<std::optional<QByteArray>> readFileIfPresent(const QString& path, qint64 
     QFile file(path);
     if (!QFileInfo::exists(path))
         return std::nullopt;
-    if (file.size() > limit)
+    const auto tooLarge = [&] {
         return fail(QString("%1 is larger than the limit of %2 bytes").arg(path, QString::number(limit)));
+    };
+    if (file.size() > limit)
+        return tooLarge();
     for (BusyWait wait; !file.open(QIODevice::ReadOnly) && wait.triesAgain();) {
     }
-    const QByteArray bytes = file.isOpen() ? file.readAll() : QByteArray();
+    // A pipe or a device has no size, and may have no end.
+    const QByteArray bytes = !file.isOpen()        ? QByteArray()
+                             : file.isSequential() ? file.read(limit + 1)
+                                                   : file.readAll();
+    if (bytes.size() > limit)
+        return tooLarge();
     if (file.error() != QFile::NoError)
         return fail(QString("cannot read %1: %2").arg(path, file.errorString()));
     return bytes;
@@ -57,14 +65,10 @@ Result<> writePrivateFile(const QString& path, const QByteArray& bytes)
         return folder;
     for (BusyWait wait;;) {
         QSaveFile file(path);
-        // Qt 6.4's commit() overlooks a failure of its own last flush, so flush first.
+        // Qt 6.4's commit() overlooks a failure of its own last flush and of its sync.
         if (file.open(QIODevice::WriteOnly) && native::makePrivate(file) && file.write(bytes) == bytes.size()
-            && file.flush()) {
-            // The sync in commit() leaves the bytes in the drive's cache on macOS.
-            native::syncToDisk(file);
-            if (file.commit())
-                return {};
-        }
+            && file.flush() && native::syncToDisk(file) && file.commit())
+            return {};
         const QString cause = file.error() == QFile::NoError ? qt_error_string() : file.errorString();
         if (file.error() != QFile::RenameError || !wait.triesAgain())
             return fail(QString("cannot write %1: %2").arg(path, cause));
@@ -83,6 +87,15 @@ Result<> removeFile(const QString& path)
     if (QFile file(path); file.exists() && !file.remove())
         return fail(QString("cannot remove %1: %2").arg(path, file.errorString()));
     return {};
+}
+
+Result<FileLock> FileLock::await(const QString& path, const QString& activity)
+{
+    return acquire(path, 10s).and_then([&activity](std::optional<FileLock> lock) -> Result<FileLock> {
+        if (!lock)
+            return fail(QString("another process has been %1 for 10 s; try again").arg(activity));
+        return std::move(*lock);
+    });
 }
 
 Result<std::optional<FileLock>> FileLock::acquire(const QString& path, Duration patience)

@@ -37,6 +37,8 @@ QByteArray fileIdentity(const QString& path);
 /// Excludes other processes while it lives. The system releases it when its process dies, so it is never stale.
 class FileLock {
 public:
+    /// Waits 10 s at most for another process, whose `activity` the error names, as in "writing the settings".
+    static Result<FileLock> await(const QString& path, const QString& activity);
     /// No value when another process still holds the lock after `patience`.
     static Result<std::optional<FileLock>> acquire(const QString& path, Duration patience = 0ms);
 

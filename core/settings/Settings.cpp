@@ -131,11 +131,9 @@ Result<Entry> loadEntry(const QString& name)
 
 Result<> updateSettings(const std::function<Result<>(Settings&)>& change)
 {
-    const auto lock = FileLock::acquire(paths::runFolder() + "/settings.lock", 10s);
+    const auto lock = FileLock::await(paths::runFolder() + "/settings.lock", "writing the settings");
     if (!lock)
         return fail(lock.error());
-    if (!*lock)
-        return fail("another process has been writing the settings for 10 s; try again");
     auto settings = loadSettings();
     if (!settings)
         return fail(settings.error());

@@ -14,6 +14,7 @@ private slots:
     void aClientsLineIsRefusedWithItsCause();
     void aServersReplyIsRefusedOrPaged_data();
     void aServersReplyIsRefusedOrPaged();
+    void aFileWithNoEndIsRefused();
 };
 
 namespace {
@@ -111,6 +112,14 @@ void MessageLimitTest::aServersReplyIsRefusedOrPaged()
     const QString reply = textOf(client.replyTo(client.request(method, Json().with("large", "true"_json))));
     QVERIFY2(reply.contains(words), qPrintable(reply));
     QCOMPARE(client.echo("after"), "after");
+}
+
+void MessageLimitTest::aFileWithNoEndIsRefused()
+{
+    World world;
+    const Outcome outcome = world.run({"adapt", "/dev/zero"});
+    QCOMPARE(outcome.code, 2);
+    QVERIFY2(outcome.err.contains("larger than the limit of 4194304 bytes"), qPrintable(outcome.err));
 }
 
 const Suite<MessageLimitTest> messageLimitSuite;

@@ -58,6 +58,14 @@ ssize_t write(int descriptor, const void* bytes, size_t size)
     return strike();
 }
 
+/// A network file system may report a full disk no sooner than this, and has then lost the bytes.
+int fsync(int descriptor)
+{
+    if (++changes != faultAt())
+        return original<decltype(fsync)>("fsync")(descriptor);
+    return ::ftruncate(descriptor, 0) == 0 ? strike() : -1;
+}
+
 int rename(const char* from, const char* to) noexcept
 {
     return change<decltype(rename)>("rename", from, to);
