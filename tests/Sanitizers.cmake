@@ -19,6 +19,3 @@ add_test(NAME forget-reports COMMAND find ${reports} -type f -delete)
 add_test(NAME no-reports COMMAND find ${reports} -type f -print -exec cat {} +)
 set_tests_properties(forget-reports PROPERTIES FIXTURES_SETUP reports)
 set_tests_properties(no-reports PROPERTIES FIXTURES_CLEANUP reports FAIL_REGULAR_EXPRESSION ".")
-
-# GCC defines this by itself, and Clang 19 does not.
-set_source_files_properties(soak/Gauges.cpp PROPERTIES COMPILE_DEFINITIONS __SANITIZE_ADDRESS__)

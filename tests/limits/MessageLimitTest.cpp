@@ -1,5 +1,6 @@
 // Messages past each limit, and the costliest ones within them, to a relay whose memory is capped.
 #include "tests/support/MockServer.h"
+#include "tests/support/Sanitized.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
 
@@ -43,12 +44,7 @@ QByteArray textOfRow()
 
 McpClient& cappedBridge(World& world, const MockServer& server)
 {
-    // The address sanitizer reserves terabytes.
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-    const QString cap = "unlimited";
-#else
-    const QString cap = "700000";
-#endif
+    const QString cap = isAddressSanitized ? "unlimited" : "700000";
     return *new McpClient(world.startProgram("/bin/sh", {"-c", "ulimit -v " + cap + " && exec \"$@\"", "sh",
                                                          builtProgram("bridgekeeper"), "bridge", server.url()}));
 }

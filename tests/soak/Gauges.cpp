@@ -1,5 +1,7 @@
 #include "tests/soak/Gauges.h"
 
+#include "tests/support/Sanitized.h"
+
 #include <cstdio>
 
 namespace bk::soak {
@@ -14,13 +16,6 @@ constexpr int spareKilobytes = 3072;
 constexpr int mostConnections = 128 + 2;
 /// A reading may catch a log file open, or a server's pipes just before its restart.
 constexpr int spareDescriptors = 8;
-
-#ifdef __SANITIZE_ADDRESS__
-/// The address sanitizer holds freed memory back, to catch its use.
-constexpr bool freesMemory = false;
-#else
-constexpr bool freesMemory = true;
-#endif
 
 } // namespace
 
@@ -37,7 +32,7 @@ void Gauges::judge(Tally& tally) const
         const int forResults = kilobytesPerStoredResult * std::max(last.storedResults - first.storedResults, 0);
         if (last.pid != first.pid || last.kilobytes == 0)
             tally.violate(name + " ended, though it was spared");
-        else if (freesMemory && last.kilobytes > first.kilobytes + forResults + spareKilobytes)
+        else if (!isAddressSanitized && last.kilobytes > first.kilobytes + forResults + spareKilobytes)
             tally.violate(name + " grew in memory");
         else if (last.otherDescriptors > first.otherDescriptors + spareDescriptors || last.connections > mostConnections
                  || last.storedResults > mostStoredResults)
