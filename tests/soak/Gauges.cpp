@@ -32,7 +32,7 @@ void Gauges::judge(Tally& tally) const
         const int forResults = kilobytesPerStoredResult * std::max(last.storedResults - first.storedResults, 0);
         if (last.pid != first.pid || last.kilobytes == 0)
             tally.violate(name + " ended, though it was spared");
-        else if (!isAddressSanitized && last.kilobytes > first.kilobytes + forResults + spareKilobytes)
+        else if (!test::isAddressSanitized && last.kilobytes > first.kilobytes + forResults + spareKilobytes)
             tally.violate(name + " grew in memory");
         else if (last.otherDescriptors > first.otherDescriptors + spareDescriptors || last.connections > mostConnections
                  || last.storedResults > mostStoredResults)
