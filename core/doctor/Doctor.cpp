@@ -7,6 +7,8 @@
 #include "protocol/Revision.h"
 #include "settings/Variables.h"
 
+#include <QDir>
+
 namespace bk {
 namespace {
 
