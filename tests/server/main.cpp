@@ -21,7 +21,8 @@ QStringList commandLine;
 /// A process that outlives the server, and that no closed stdin would end.
 qint64 startHelper()
 {
-    auto* helper = new QProcess;
+    static auto* const helpers = new QObject;
+    auto* helper = new QProcess(helpers);
     helper->start(commandLine.first(), {"--sleep"});
     helper->waitForStarted();
     return helper->processId();
