@@ -1,5 +1,5 @@
 // `bridgekeeper`: the relays, the Supervisor and the commands that manage them.
-#include "app/cli/CommandLine.h"
+#include "app/cli/Dispatch.h"
 #include "app/commands/Commands.h"
 #include "platform/Log.h"
 #include "platform/Program.h"

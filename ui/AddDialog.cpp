@@ -1,11 +1,10 @@
 #include "ui/AddDialog.h"
 
-#include "adoption/Definition.h"
+#include "adoption/Description.h"
 #include "platform/Log.h"
 #include "settings/Settings.h"
 #include "ui/Background.h"
-#include "ui/Reload.h"
-#include "ui/TimeText.h"
+#include "ui/Phrases.h"
 
 #include <QPushButton>
 
@@ -275,7 +274,7 @@ void AddDialog::save()
         enter(Stage::Untested, saved ? QString() : saved.error());
         if (!saved)
             return;
-        reloadSupervisor();
+        model_.announceSettings();
         QDialog::accept();
     });
 }

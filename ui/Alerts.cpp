@@ -61,7 +61,7 @@ std::vector<Alerts::Trouble> Alerts::troublesOf(const EntryStatus& entry)
         troubles.push_back({entry.name, Cause::NeedsLogin});
     else if (state == State::Failed)
         troubles.push_back({entry.name, Cause::Failed});
-    else if (state > State::Starting && entry.health.buffered > 0)
+    else if (isTrouble(state) && entry.health.buffered > 0)
         troubles.push_back({entry.name, Cause::CallWaiting});
     for (const QString& client : entry.lostFrom)
         troubles.push_back({entry.name, Cause::Lost, client});
@@ -70,8 +70,8 @@ std::vector<Alerts::Trouble> Alerts::troublesOf(const EntryStatus& entry)
 
 bool Alerts::isOver(const Trouble& trouble, const Status& status)
 {
-    const auto entry = std::ranges::find(status.entries, trouble.entry, &EntryStatus::name);
-    if (entry == status.entries.end())
+    const EntryStatus* entry = status.find(trouble.entry);
+    if (entry == nullptr)
         return true;
     return trouble.cause == Cause::Lost ? !entry->lostFrom.contains(trouble.client)
                                         : entry->health.state <= State::Connected;

@@ -1,8 +1,8 @@
 #include "ui/CallPlot.h"
 
-#include "ui/Labels.h"
+#include "ui/Look.h"
+#include "ui/Phrases.h"
 #include "ui/StateIcon.h"
-#include "ui/TimeText.h"
 
 #include <QPainter>
 

@@ -1,7 +1,8 @@
 #include "ui/CallsPage.h"
 
+#include "ui/Look.h"
+#include "ui/Phrases.h"
 #include "ui/StateIcon.h"
-#include "ui/TimeText.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -2,6 +2,7 @@
 
 #include "clients/Install.h"
 #include "ui/Background.h"
+#include "ui/Look.h"
 
 #include <QBoxLayout>
 

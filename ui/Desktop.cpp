@@ -130,7 +130,7 @@ void Desktop::openEditDialog(const QString& name)
 void Desktop::openImportDialog()
 {
     if (!importDialog_) {
-        auto* dialog = new ImportDialog(&window_);
+        auto* dialog = new ImportDialog(model_, &window_);
         connect(dialog, &ImportDialog::addRequested, this, &Desktop::openAddDialog);
         connect(dialog, &QDialog::finished, &model_, &EntryModel::clientsChanged);
         importDialog_ = selfDeleting(dialog);

@@ -136,7 +136,7 @@ void EntryDetails::makeRemedies()
 void EntryDetails::showError()
 {
     const State state = entry_.health.state;
-    const bool isTroubled = state > State::Starting;
+    const bool isTroubled = isTrouble(state);
     const QString error = log::excerpt(entry_.health.lastError, longestErrorShown);
     const Remedy remedy = isTroubled ? remedyFor(entry_) : Remedy();
     if (isTroubled)

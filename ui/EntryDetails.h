@@ -49,7 +49,7 @@ private:
     QPushButton* restart_ = new QPushButton(tr("Res&tart"));
     QPushButton* signOut_ = new QPushButton(tr("Si&gn out"));
     TroubleBox* error_ = new TroubleBox;
-    /// Each with the verb of the command that does the same.
+    /// Each with the step that it takes.
     std::vector<std::pair<Remedy::Step, QPushButton*>> remedies_;
     QPushButton* retry_ = nullptr;
     TroubleBox* loss_ = new TroubleBox;

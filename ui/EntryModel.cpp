@@ -9,8 +9,8 @@
 #include "settings/Settings.h"
 #include "ui/Background.h"
 #include "ui/Labels.h"
+#include "ui/Phrases.h"
 #include "ui/SwitchList.h"
-#include "ui/TimeText.h"
 
 #include <map>
 
@@ -89,24 +89,19 @@ void EntryModel::followActivity(const QString& name)
         emit activityChanged();
 }
 
+void EntryModel::announceSettings(const QString& advice)
+{
+    order({control::Verb::Reload}, advice);
+}
+
 void EntryModel::setEnabled(const QString& name, bool enabled)
 {
-    save([=] {
-        return updateEntry(name, [enabled](Entry& entry) {
-            entry.enabled = enabled;
-            return Result<>();
-        });
-    });
+    save([=] { return saveEnabled(name, enabled); });
 }
 
 void EntryModel::setPaused(bool paused)
 {
-    save([=] {
-        return updateSettings([paused](Settings& settings) {
-            settings.paused = paused;
-            return Result<>();
-        });
-    });
+    save([=] { return savePaused(paused); });
 }
 
 void EntryModel::setToolHidden(const QString& name, const QString& tool, bool hidden)
@@ -133,7 +128,7 @@ void EntryModel::remove(const QString& name)
         this, [name] { return adoption::removeEntry(name); },
         [this](const adoption::Removed& removed) {
             if (const Result<> outcome = outcomeOf(removed))
-                order({control::Verb::Reload});
+                announceSettings();
             else
                 emit failed(outcome.error());
             if (!removed.entry)
@@ -251,7 +246,7 @@ void EntryModel::follow()
     const Status& next = observer_.status();
     std::vector<EntryStatus>& rows = status_.entries;
     for (int row = rowCount() - 1; row >= 0; --row) {
-        if (std::ranges::find(next.entries, at(row).name, &EntryStatus::name) == next.entries.end())
+        if (next.find(at(row).name) == nullptr)
             dropRows(row, row);
     }
     int row = 0;
@@ -283,7 +278,7 @@ void EntryModel::save(std::function<Result<>()> change, const QString& advice)
 {
     inBackground(this, std::move(change), [this, advice](const Result<>& saved) {
         if (saved)
-            order({control::Verb::Reload}, advice);
+            announceSettings(advice);
         else
             emit failed(saved.error());
     });

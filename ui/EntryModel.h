@@ -30,6 +30,8 @@ public:
     void followActivity(const QString& name);
     const Activity& activity() const { return observer_.activity(); }
 
+    /// Has the Supervisor follow settings that have been saved.
+    void announceSettings(const QString& advice = {});
     void setEnabled(const QString& name, bool enabled);
     void setPaused(bool paused);
     void setToolHidden(const QString& name, const QString& tool, bool hidden);

@@ -2,10 +2,9 @@
 
 #include "platform/Autostart.h"
 #include "ui/Background.h"
-#include "ui/Reload.h"
+#include "ui/Phrases.h"
 #include "ui/RunSwitches.h"
 #include "ui/StateIcon.h"
-#include "ui/TypedTarget.h"
 
 #include <QDialogButtonBox>
 
@@ -33,7 +32,7 @@ ServerRow* rowFor(const adoption::Row& server)
 
 } // namespace
 
-ImportDialog::ImportDialog(QWidget* parent) : QDialog(parent)
+ImportDialog::ImportDialog(EntryModel& model, QWidget* parent) : QDialog(parent), model_(model)
 {
     setWindowTitle(tr("Import servers"));
     autostart_->setText(tr("&Start Bridgekeeper at login"));
@@ -203,7 +202,7 @@ void ImportDialog::showOutcome(const Findings& outcome)
 {
     if (outcome.plans.empty() && outcome.startsAtLogin)
         return QDialog::accept();
-    reloadSupervisor();
+    model_.announceSettings();
     plans_ = outcome.plans;
     listPlans();
     for (ServerRow* row : rows_)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adoption/Import.h"
+#include "ui/EntryModel.h"
 #include "ui/Labels.h"
 #include "ui/ServerList.h"
 
@@ -13,7 +14,7 @@ namespace bk::ui {
 class ImportDialog : public QDialog {
     Q_OBJECT
 public:
-    explicit ImportDialog(QWidget* parent = nullptr);
+    explicit ImportDialog(EntryModel& model, QWidget* parent = nullptr);
 
     /// Imports the chosen servers and stays open with the outcome. With nothing to import, it closes.
     void accept() override;
@@ -44,6 +45,7 @@ private:
     void enter(Stage stage);
     void refreshButton();
 
+    EntryModel& model_;
     Stage stage_ = Stage::Searching;
     std::vector<ClientPlan> plans_;
     /// One for each row of each plan, in their order.

@@ -1,8 +1,8 @@
 #include "ui/InstallDialog.h"
 
 #include "ui/Background.h"
+#include "ui/Phrases.h"
 #include "ui/StateIcon.h"
-#include "ui/TypedTarget.h"
 
 #include <QDialogButtonBox>
 #include <QFontDatabase>

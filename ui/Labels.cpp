@@ -1,10 +1,9 @@
 #include "ui/Labels.h"
 
+#include "ui/Look.h"
 #include "ui/StateIcon.h"
 
-#include <QBoxLayout>
 #include <QGraphicsOpacityEffect>
-#include <QPainter>
 
 namespace bk::ui {
 namespace {
@@ -49,7 +48,7 @@ QLabel* hintLabel(const QString& text)
     QLabel* label = plainLabel(text);
     // No palette role is both faint and legible in every theme.
     auto* fading = new QGraphicsOpacityEffect(label);
-    fading->setOpacity(0.68);
+    fading->setOpacity(hintOpacity);
     label->setGraphicsEffect(fading);
     return label;
 }
@@ -64,29 +63,6 @@ QLabel* emptyLabel(const QString& text)
 QString plainToolTip(const QString& text)
 {
     return "<p>" + text.toHtmlEscaped() + "</p>";
-}
-
-QColor faded(QColor colour, float opacity)
-{
-    colour.setAlphaF(opacity);
-    return colour;
-}
-
-void paintTintedBox(QWidget& widget, QColor tint)
-{
-    QPainter painter(&widget);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(tint);
-    painter.setBrush(faded(tint, 0.14F));
-    painter.drawRoundedRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
-}
-
-QVBoxLayout* pageLayout(QWidget* page)
-{
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(14, 14, 14, 14);
-    layout->setSpacing(8);
-    return layout;
 }
 
 Notice::Notice() : tint_(colourOf(State::Failed))

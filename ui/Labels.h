@@ -3,8 +3,6 @@
 
 #include <QLabel>
 
-class QVBoxLayout;
-
 namespace bk::ui {
 
 /// Wraps its text, and never widens its window.
@@ -17,12 +15,6 @@ QLabel* hintLabel(const QString& text = {});
 QLabel* emptyLabel(const QString& text = {});
 /// A tooltip that shows `text` as it is.
 QString plainToolTip(const QString& text);
-
-/// By default, as faint as a hint.
-QColor faded(QColor colour, float opacity = 0.68F);
-void paintTintedBox(QWidget& widget, QColor tint);
-/// The margins and spacing of a tab's page.
-QVBoxLayout* pageLayout(QWidget* page);
 
 /// A problem in a tinted box, from which it can be copied.
 class Notice : public QLabel {

@@ -1,7 +1,9 @@
 #include "ui/LogPage.h"
 
+#include "platform/Log.h"
 #include "platform/Paths.h"
 #include "ui/Background.h"
+#include "ui/Look.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -43,7 +45,7 @@ Result<LogPiece> newLinesOf(const QString& path, std::optional<qint64> offset)
 {
     if (offset && QFileInfo(path).size() >= *offset)
         return linesOf(path, *offset);
-    const QStringList older = linesOf(path + ".1", offset.value_or(0)).value_or(LogPiece()).lines;
+    const QStringList older = linesOf(log::olderFile(path), offset.value_or(0)).value_or(LogPiece()).lines;
     return linesOf(path, 0).map([&older](const LogPiece& piece) { return LogPiece{older + piece.lines, piece.end}; });
 }
 

@@ -1,5 +1,7 @@
 #include "ui/OverviewPage.h"
 
+#include "ui/Look.h"
+
 #include <QBoxLayout>
 
 #include <array>

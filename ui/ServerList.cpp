@@ -106,10 +106,7 @@ void ServerList::clear()
 
 void ServerList::addHeading(const QString& title, const QString& detail)
 {
-    QLabel* name = plainLabel(title);
-    QFont font = name->font();
-    font.setBold(true);
-    name->setFont(font);
+    QLabel* name = strongLabel(title);
     name->setWordWrap(false);
     QLabel* hint = hintLabel(detail);
     hint->setAlignment(Qt::AlignRight);

@@ -69,12 +69,12 @@ void mapCanvasTo(QPainter& painter, const QRectF& square)
 }
 
 /// The renderings of resources/icons/bridgekeeper.svg, one for each size.
-QList<QPixmap> bridgePictures()
+QList<QImage> loadBridgePictures()
 {
     linkIcons();
-    QList<QPixmap> pictures;
+    QList<QImage> pictures;
     for (const QFileInfo& file : QDir(":/icons").entryInfoList())
-        pictures += QPixmap(file.filePath());
+        pictures += QImage(file.filePath());
     return pictures;
 }
 
@@ -91,8 +91,10 @@ void addCornerBadge(QPixmap& picture, State state)
 
 QIcon bridgeIcon(std::optional<State> state)
 {
+    static const QList<QImage> bridges = loadBridgePictures();
     QIcon icon;
-    for (QPixmap& picture : bridgePictures()) {
+    for (const QImage& bridge : bridges) {
+        QPixmap picture = QPixmap::fromImage(bridge);
         if (state)
             addCornerBadge(picture, *state);
         icon.addPixmap(picture);

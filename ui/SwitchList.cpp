@@ -1,6 +1,6 @@
 #include "ui/SwitchList.h"
 
-#include "ui/Labels.h"
+#include "ui/Look.h"
 #include "ui/StateIcon.h"
 
 #include <QMouseEvent>

@@ -1,8 +1,9 @@
 #include "ui/Timeline.h"
 
 #include "ui/Labels.h"
+#include "ui/Look.h"
+#include "ui/Phrases.h"
 #include "ui/StateIcon.h"
-#include "ui/TimeText.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -23,7 +24,7 @@ constexpr qsizetype changesSpoken = 10;
 QString changeText(const StateChange& change)
 {
     const QString text = clockText(change.at) + ' ' + nameOf(change.state);
-    return change.state > State::Starting && !change.error.isEmpty() ? text + ": " + change.error : text;
+    return isTrouble(change.state) && !change.error.isEmpty() ? text + ": " + change.error : text;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "platform/Paths.h"
 #include "settings/Settings.h"
 #include "ui/Background.h"
+#include "ui/Look.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

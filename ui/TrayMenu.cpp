@@ -104,7 +104,7 @@ void TrayMenu::arrangeRows()
     QStringList names;
     QList<QAction*> direct;
     for (size_t row = 0; row < entries.size(); ++row) {
-        const bool isTroubled = entries[row].health.state > State::Starting || !entries[row].lostFrom.isEmpty();
+        const bool isTroubled = isTrouble(entries[row].health.state) || !entries[row].lostFrom.isEmpty();
         if (!isLong || (isTroubled && direct.size() < mostTroubledRows))
             direct += rows_[row].get();
         if (isLong)

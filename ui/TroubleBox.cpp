@@ -1,5 +1,6 @@
 #include "ui/TroubleBox.h"
 
+#include "ui/Look.h"
 #include "ui/StateIcon.h"
 
 #include <QFontDatabase>

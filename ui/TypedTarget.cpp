@@ -6,7 +6,6 @@
 #include "settings/Url.h"
 
 #include <QCoreApplication>
-#include <QDir>
 #include <QRegularExpression>
 
 namespace bk::ui {
@@ -103,12 +102,6 @@ QString targetText(const Entry& entry)
     case Kind::Adapter: return joinCommandLine({entry.manifest});
     }
     Q_UNREACHABLE();
-}
-
-QString shortPath(const QString& path)
-{
-    const QString home = paths::userHome();
-    return QDir::toNativeSeparators(path.startsWith(home + '/') ? '~' + path.sliced(home.size()) : path);
 }
 
 } // namespace bk::ui

@@ -12,7 +12,4 @@ Result<std::vector<adoption::PastedServer>> readTarget(const QString& text, QStr
 /// The text that readTarget() takes for this entry's URL, command or manifest.
 QString targetText(const Entry& entry);
 
-/// With `~` for the home folder.
-QString shortPath(const QString& path);
-
 } // namespace bk::ui

@@ -49,7 +49,7 @@ QStringList valuesOf(const QString& flag)
 {
     QStringList values;
     if (flag == "--client")
-        std::ranges::transform(clients::clientTable(), std::back_inserter(values), &clients::Client::id);
+        values = clients::clientIds();
     else if (flag == "--unset")
         std::ranges::transform(optionTable(), std::back_inserter(values), &Option::name);
     else if (const Option* option = findOption(flag.sliced(2));

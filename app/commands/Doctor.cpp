@@ -4,6 +4,7 @@
 #include "app/cli/Table.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
+#include "platform/Words.h"
 
 #include <QLoggingCategory>
 

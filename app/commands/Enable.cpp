@@ -9,11 +9,7 @@ namespace {
 Exit switchEntry(const Arguments& arguments, bool enabled)
 {
     const QString name = arguments.value("NAME");
-    const auto saved = updateEntry(name, [enabled](Entry& entry) {
-        entry.enabled = enabled;
-        return Result<>();
-    });
-    return concludeChange(saved, QString("\"%1\" is %2.").arg(name, enabled ? "on" : "off"));
+    return concludeChange(saveEnabled(name, enabled), QString("\"%1\" is %2.").arg(name, enabled ? "on" : "off"));
 }
 
 } // namespace

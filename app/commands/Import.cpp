@@ -2,12 +2,14 @@
 #include "adoption/Import.h"
 
 #include "app/cli/ServerText.h"
+#include "app/commands/ClientFlag.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Login.h"
 #include "app/commands/Orders.h"
 #include "app/commands/Restoring.h"
 #include "platform/Answer.h"
 #include "platform/Paths.h"
+#include "platform/Words.h"
 #include "settings/Settings.h"
 
 namespace bk::cli {
@@ -60,9 +62,8 @@ Exit importServers(const clients::Client& client, adoption::LocalChoices choices
             printRow(row);
         count += row.action != Row::Action::Skip ? 1 : 0;
     }
-    const QString done =
-        QString("Imported %1 %2; `bridgekeeper import --client %3 --undo` takes that back.\n%4")
-            .arg(QString::number(count), count == 1 ? "server" : "servers", client.id, client.afterEdit);
+    const QString done = QString("Imported %1; `bridgekeeper import --client %2 --undo` takes that back.\n%3")
+                             .arg(counted(count, "server"), client.id, client.afterEdit);
     return concludeChange({}, done.trimmed());
 }
 
@@ -86,10 +87,9 @@ Exit undoServers(const clients::Client& client)
 
 Exit runImport(const Arguments& arguments)
 {
-    const QString id = arguments.value("--client");
-    const auto client = clients::findClient(id);
+    const auto client = chosenClient(arguments);
     if (!client)
-        return refuse(QString("--client '%1': %2").arg(id, client.error()), Exit::Usage);
+        return refuse(client.error(), Exit::Usage);
     const adoption::LocalChoices choices{.lazy = arguments.has("--lazy"), .shared = arguments.has("--shared")};
     return arguments.has("--undo") ? undoServers(**client) : importServers(**client, choices, arguments.has("--yes"));
 }
@@ -115,7 +115,7 @@ Command importCommand()
 {
     return {"import",
             "Bring a client's servers under Bridgekeeper",
-            {{"--client", "The client's id, such as claude-desktop"},
+            {clientFlag(),
              {"--yes", "Import without asking", Parameter::Takes::Nothing},
              {"--lazy", "Start each local server at its first real call", Parameter::Takes::Nothing},
              {"--shared", "Run one process of each local server for all clients", Parameter::Takes::Nothing},

@@ -1,6 +1,7 @@
 // `install`, `uninstall` and `config`: an entry's place in a client's config.
 #include "clients/Install.h"
 
+#include "app/commands/ClientFlag.h"
 #include "app/commands/Commands.h"
 #include "settings/Settings.h"
 
@@ -9,17 +10,13 @@ namespace {
 
 using clients::Client;
 
-constexpr Parameter clientFlag{"--client",
-                               "claude-desktop, claude-code, cursor, vscode, windsurf, zed, gemini, codex or cline"};
-
 /// Runs an action that returns the text to print.
 template <Result<QString> (*Action)(const Client&, const QString&)>
 Exit runForClient(const Arguments& arguments)
 {
-    const QString id = arguments.value(clientFlag.name);
-    const auto client = clients::findClient(id);
+    const auto client = chosenClient(arguments);
     if (!client)
-        return refuse(QString("--client '%1': %2").arg(id, client.error()), Exit::Usage);
+        return refuse(client.error(), Exit::Usage);
     const auto text = Action(**client, arguments.value("NAME"));
     return text ? conclude({}, text->trimmed()) : refuse(text.error());
 }
@@ -57,18 +54,18 @@ Result<QString> entryConfig(const Client& client, const QString& name)
 
 Command installCommand()
 {
-    return {"install", "Write an entry into a client's config", {entryName, clientFlag}, runForClient<installEntry>};
+    return {"install", "Write an entry into a client's config", {entryName, clientFlag()}, runForClient<installEntry>};
 }
 
 Command uninstallCommand()
 {
     return {
-        "uninstall", "Take an entry out of a client's config", {entryName, clientFlag}, runForClient<uninstallEntry>};
+        "uninstall", "Take an entry out of a client's config", {entryName, clientFlag()}, runForClient<uninstallEntry>};
 }
 
 Command configCommand()
 {
-    return {"config", "Print what install would write", {entryName, clientFlag}, runForClient<entryConfig>};
+    return {"config", "Print what install would write", {entryName, clientFlag()}, runForClient<entryConfig>};
 }
 
 } // namespace bk::cli

@@ -1,6 +1,7 @@
 // `logs`: prints an entry's log, and follows it across rotations.
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
+#include "platform/Log.h"
 #include "platform/Paths.h"
 #include "settings/Settings.h"
 
@@ -42,7 +43,7 @@ Result<> catchUp(QFile& file)
 Exit runLogs(const Arguments& arguments)
 {
     const QString name = arguments.value("NAME");
-    QFile older(paths::logFile(name) + ".1");
+    QFile older(log::olderFile(paths::logFile(name)));
     QFile current(paths::logFile(name));
     const auto printed = loadEntry(name).and_then([&](const Entry&) { return catchUp(older); }).and_then([&] {
         return catchUp(current);

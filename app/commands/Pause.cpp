@@ -8,11 +8,8 @@ namespace {
 
 Exit setPaused(bool paused)
 {
-    const auto saved = updateSettings([paused](Settings& settings) {
-        settings.paused = paused;
-        return Result<>();
-    });
-    return concludeChange(saved, paused ? "Every entry is paused." : "Entries follow their own switches again.");
+    return concludeChange(savePaused(paused),
+                          paused ? "Every entry is paused." : "Entries follow their own switches again.");
 }
 
 } // namespace

@@ -19,10 +19,8 @@ Exit runStandalone(const Arguments& arguments, const Entry& entry)
     const auto backend = arguments.complete(entry).and_then(makeBackend);
     if (!backend)
         return refuse(backend.error(), Exit::Usage);
-    const auto upstream = (*backend)->makeUpstream();
-    Relay relay(Relay::Peer::Client, Stream::standard(), *upstream, (*backend)->breaker, (*backend)->config);
-    if (const Launcher* launcher = (*backend)->launcher.get())
-        QObject::connect(launcher, &Launcher::mayBeListening, &relay, &Relay::reconnectNow);
+    const Pipeline pipeline = (*backend)->relayFor(Relay::Peer::Client, Stream::standard());
+    Relay& relay = *pipeline.relay;
     // With no entry to stay `failed`, giving up is the end.
     QObject::connect(&relay, &Relay::healthUpdated, [&relay] {
         if (relay.session().health().state == State::Failed)

@@ -68,7 +68,10 @@ Exit runStatus(const Arguments& arguments)
         else
             print(statusTable(status));
         const auto countsDown = [](const EntryStatus& entry) { return entry.health.retryAt.has_value(); };
-        redraws&& std::ranges::any_of(status.entries, countsDown) ? countdown.start(1s) : countdown.stop();
+        if (redraws && std::ranges::any_of(status.entries, countsDown))
+            countdown.start(1s);
+        else
+            countdown.stop();
         if (std::ferror(stdout) != 0)
             leave(Exit::Done);
     };

@@ -44,10 +44,8 @@ Exit runTrial(const Arguments& /*arguments*/)
     if (session.requestTimeout == 0ms)
         session.requestTimeout = longestTrialRequest;
 
-    const auto upstream = backend.makeUpstream();
-    Relay relay(Relay::Peer::Client, Stream::standard(), *upstream, backend.breaker, backend.config);
-    if (backend.launcher)
-        QObject::connect(backend.launcher.get(), &Launcher::mayBeListening, &relay, &Relay::reconnectNow);
+    const Pipeline pipeline = backend.relayFor(Relay::Peer::Client, Stream::standard());
+    Relay& relay = *pipeline.relay;
     QObject::connect(&relay, &Relay::healthUpdated, [&relay] { tellProbe(relay.session().health()); });
     return runRelay(relay, &backend);
 }

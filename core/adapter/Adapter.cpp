@@ -29,7 +29,7 @@ Result<std::shared_ptr<Adapter>> Adapter::load(const Entry& entry)
 std::unique_ptr<Upstream> Adapter::makeUpstream()
 {
     const qsizetype limit = std::min<qint64>(manifest_.maxResponseBytes.value_or(maxMessageBytes), maxMessageBytes);
-    if (!speaksHttp())
+    if (!isHttp(manifest_.url))
         return std::make_unique<AdapterUpstream>(
             manifest_, std::make_unique<SocketService>(manifest_.url, manifest_.login, limit));
     if (!client_)
@@ -45,7 +45,7 @@ bool Adapter::isOnThisMachine() const
 
 Result<> Adapter::checkAddress(const Options& options) const
 {
-    if (speaksHttp())
+    if (isHttp(manifest_.url))
         return parseServerUrl(manifest_.url.toString(QUrl::FullyEncoded), options.allowHttp).map([](const QUrl&) {});
     if (!options.headers.isEmpty() || !options.headerFile.isEmpty() || !options.caFile.isEmpty()) {
         return fail("--header, --header-file and --ca-file are for HTTP, and this manifest's service is on a socket; "

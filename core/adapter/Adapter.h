@@ -20,7 +20,6 @@ public:
     bool isOnThisMachine() const;
 
 private:
-    bool speaksHttp() const { return manifest_.url.scheme().startsWith("http"); }
     Result<> checkAddress(const Options& options) const;
 
     Manifest manifest_;

@@ -3,6 +3,7 @@
 #include "adapter/Service.h"
 #include "platform/Log.h"
 #include "platform/Program.h"
+#include "protocol/JsonString.h"
 #include "protocol/Revision.h"
 
 namespace bk::facade {
@@ -10,21 +11,9 @@ namespace {
 
 using Members = std::vector<Json::Member>;
 
-constexpr std::string_view statelessRevision = "2026-07-28";
-constexpr std::string_view serverInfoKey = "io.modelcontextprotocol/serverInfo";
-constexpr auto unsupportedRevision = static_cast<ErrorCode>(-32022);
-/// Revision 2026-07-28 uses InvalidParams for this.
-constexpr auto resourceNotFound = static_cast<ErrorCode>(-32002);
-
-/// No value for a client that has made a handshake.
-Json revisionOf(const Message& request)
-{
-    return request.method() == Method::Initialize ? Json() : request.param("_meta")[revision::versionKey];
-}
-
 Message resultFor(const Message& request, Members members)
 {
-    if (revisionOf(request) || request.method() == Method::Discover) {
+    if (revision::askedBy(request) || request.method() == Method::Discover) {
         members.push_back({"resultType", R"("complete")"_json});
         // A manifest can be edited, and a service's data changes at any time.
         if (request.method() != Method::CallTool && request.method() != Method::Ping)
@@ -37,19 +26,20 @@ Message errorFor(const Message& request, ErrorCode code, const QString& text)
 {
     if (request.method() != Method::CallTool)
         return Message::errorReply(request.id(), code, text);
-    return resultFor(request, {{"content", Json::array({textBlock(text)})}, {"isError", "true"_json}});
+    return Message::reply(request.id(), toolError(request, Json::text(text)));
 }
 
 Json supportedRevisions()
 {
-    return Json::array({Json::string(statelessRevision)});
+    return Json::array({Json::string(revision::stateless)});
 }
 
 Message refuseRevision(const Message& request)
 {
-    const Message reply = Message::errorReply(request.id(), unsupportedRevision, "Unsupported protocol version");
-    const Json data = Json::object({{"supported", supportedRevisions()}, {"requested", revisionOf(request)}});
-    return Message::from(reply.json().with("error", reply.error().with("data", data))).value();
+    const Message reply =
+        Message::errorReply(request.id(), ErrorCode::UnsupportedRevision, "Unsupported protocol version");
+    const Json data = Json::object({{"supported", supportedRevisions()}, {"requested", revision::askedBy(request)}});
+    return reply.replaced(reply.error(), reply.error().with("data", data));
 }
 
 Message introduction(const Manifest& manifest, const Message& request)
@@ -64,7 +54,7 @@ Message introduction(const Manifest& manifest, const Message& request)
         members.push_back({"serverInfo", server});
     } else {
         members.push_back({"supportedVersions", supportedRevisions()});
-        members.push_back({"_meta", Json().with(serverInfoKey, server)});
+        members.push_back({"_meta", Json().with(revision::serverInfoKey, server)});
     }
     return resultFor(request, members);
 }
@@ -108,7 +98,8 @@ Message refuseUnknown(const Message& request)
                                        .arg(log::excerpt(request.param("name").toText())));
     }
     if (request.method() == Method::ReadResource) {
-        return Message::errorReply(request.id(), revisionOf(request) ? ErrorCode::InvalidParams : resourceNotFound,
+        return Message::errorReply(request.id(),
+                                   revision::askedBy(request) ? ErrorCode::InvalidParams : ErrorCode::ResourceNotFound,
                                    QString("'%1' matches none of the templates in resources/templates/list.")
                                        .arg(log::excerpt(request.param("uri").toText())));
     }
@@ -121,21 +112,17 @@ Json emptyContents(const ManifestResource& resource, const Json& uri)
     return resource.mimeType.empty() ? contents : contents.with("mimeType", Json::string(resource.mimeType));
 }
 
-/// Puts `value`'s text into `slot`, an empty string in `reply`. Quoting it piece by piece, straight into the new
-/// line, saves the several copies that wrapping a large result level by level would make.
+/// Puts `value`'s text into `slot`, an empty string in `reply`. Quoting it straight into the new line saves the several
+/// copies that wrapping a large result level by level would make.
 Message withText(const Message& reply, const Json& slot, const Json& value)
 {
-    constexpr size_t pieceBytes = 64 << 10;
     const std::string_view frame = reply.json().raw();
     const auto inside = static_cast<size_t>(slot.raw().data() - frame.data()) + 1;
     QByteArray line;
     // Room for the worst case. Pages that are never written cost nothing.
     line.reserve(std::ssize(frame) + 2 * value.size() + Json::padding);
     line.append(frame.substr(0, inside));
-    for (size_t at = 0; at < value.raw().size(); at += pieceBytes) {
-        const Json quoted = Json::string(value.raw().substr(at, pieceBytes));
-        line.append(quoted.raw().substr(1, quoted.raw().size() - 2));
-    }
+    appendEscaped(line, value.raw());
     line.append(frame.substr(inside));
     return Message::from(Json::fromValid(std::move(line))).value();
 }
@@ -145,7 +132,7 @@ Message withText(const Message& reply, const Json& slot, const Json& value)
 std::variant<Message, RpcCall> resolve(const Manifest& manifest, const Message& request)
 {
     const Method method = request.method();
-    if (const Json asked = revisionOf(request); asked && asked.toString() != statelessRevision)
+    if (const Json asked = revision::askedBy(request); asked && asked.toString() != revision::stateless)
         return refuseRevision(request);
     if (method == Method::Initialize || method == Method::Discover)
         return introduction(manifest, request);
@@ -176,7 +163,7 @@ Message replyFrom(const Manifest& manifest, const Message& request, const Messag
     }
     const ManifestResource* resource = targetOf(manifest, request).resource;
     const char* member = resource != nullptr ? "contents" : "content";
-    const Json item = resource != nullptr ? emptyContents(*resource, request.param("uri")) : textBlock({});
+    const Json item = resource != nullptr ? emptyContents(*resource, request.param("uri")) : textBlock(QString());
     const Message frame = resultFor(request, {{member, Json::array({item})}});
     return withText(frame, frame.result()[member].elements().front()["text"], serviceReply.result());
 }

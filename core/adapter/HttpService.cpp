@@ -35,18 +35,14 @@ tl::expected<Message, Failure> replyIn(HttpTransfer& transfer, const Json& id)
             return *reply;
         return tl::unexpected(failure);
     }
-    constexpr qsizetype quoted = 4096;
-    const QByteArray start(transfer.body().constData(), std::min(transfer.body().size(), quoted));
-    const auto messages = messagesIn(transfer.takeBody());
-    if (messages) {
-        for (const Message& message : *messages) {
-            if (message.isResponse() && (echoesId(message.id(), id) || isAnonymousError(message)))
+    const ReplyBody body(transfer);
+    if (body.messages) {
+        for (const Message& message : *body.messages) {
+            if (message.isResponse() && (echoesId(message.id(), id) || message.isAnonymousError()))
                 return message;
         }
     }
-    const QString why = messages ? "it answers another request" : messages.error();
-    const QString words = wordsIn(start);
-    return tl::unexpected(unreadableFailure(words.isEmpty() ? why : why + ": " + words));
+    return tl::unexpected(unreadableFailure(body.whyNoReply()));
 }
 
 } // namespace

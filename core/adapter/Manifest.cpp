@@ -36,11 +36,6 @@ Result<> checkShape(const Json& manifest)
     return schema.and_then([&manifest](const Schema& shape) { return shape.check(manifest); });
 }
 
-bool isHttpUrl(const QUrl& url)
-{
-    return url.scheme() == "http" || url.scheme() == "https";
-}
-
 Result<QUrl> readServiceUrl(const QString& text, const QProcessEnvironment& environment)
 {
     // A variable that stands for the address itself stays legible, since errors have to say what was unreachable.
@@ -56,7 +51,7 @@ Result<QUrl> readServiceUrl(const QString& text, const QProcessEnvironment& envi
     hideUrlSecrets(url);
     const bool hasHost = !url.host().isEmpty();
     if (url.isValid()
-        && ((isHttpUrl(url) && hasHost) || (url.scheme() == "tcp" && hasHost && url.port() > 0)
+        && ((isHttp(url) && hasHost) || (url.scheme() == "tcp" && hasHost && url.port() > 0)
             || (url.scheme() == "unix" && !hasHost && url.path().startsWith('/'))))
         return url;
     const QString origin =
@@ -71,7 +66,7 @@ Result<> readHeaders(Manifest& manifest, const Json& headers, const QProcessEnvi
     for (const auto& [key, value] : headers.members()) {
         const QString name = QString::fromStdString(key);
         const QString place = "headers." + name;
-        if (!isHttpUrl(manifest.url))
+        if (!isHttp(manifest.url))
             return fail("headers: only an http or https service takes headers; a socket has `login`");
         if (!isHeaderName(name.toUtf8()))
             return fail(place + ": this is not a header's name; leave out spaces and the colon");
@@ -104,7 +99,7 @@ Result<> readLogin(Manifest& manifest, const Json& login, const QProcessEnvironm
 {
     if (!login)
         return {};
-    if (isHttpUrl(manifest.url))
+    if (isHttp(manifest.url))
         return fail("login: only a tcp or unix service takes a login call; HTTP has `headers`");
     return readCall(login, {}, "login", environment).map([&](const CallTemplate& call) { manifest.login = call({}); });
 }

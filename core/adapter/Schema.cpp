@@ -134,18 +134,22 @@ Result<> Schema::check(const Json& object) const
     const QJsonDocument document = QJsonDocument::fromJson(object.bytes(), &error);
     if (!document.isObject())
         return fail(object.isObject() ? "cannot be checked: " + error.errorString() : "must be a JSON object");
-    // Naming one fault means collecting them all, and each of a million values may have one.
-    constexpr qsizetype mostCommasIfExplained = 100'000;
-    const bool isExplained = std::ranges::count(object.raw(), ',') <= mostCommasIfExplained;
-    valijson::ValidationResults results;
+    const auto validates = [&](valijson::ValidationResults* faults) {
+        return valijson::Validator().validate(compiled_->schema, QtJsonAdapter(document.object()), faults);
+    };
     try {
-        if (valijson::Validator().validate(compiled_->schema, QtJsonAdapter(document.object()),
-                                           isExplained ? &results : nullptr))
+        if (validates(nullptr))
             return {};
+        // Naming one fault means collecting them all, and each of a million values may have one.
+        constexpr qsizetype mostValuesExplained = 100'000;
+        if (std::ranges::count(object.raw(), ',') > mostValuesExplained)
+            return fail("do not fit the schema; send fewer values to learn which");
+        valijson::ValidationResults faults;
+        validates(&faults);
+        return fail(firstFault(faults));
     } catch (const std::exception& failure) {
         return fail(QString("cannot be checked: ") + failure.what());
     }
-    return fail(isExplained ? firstFault(results) : "do not fit the schema; send fewer values to learn which");
 }
 
 } // namespace bk

@@ -4,22 +4,12 @@
 
 namespace bk {
 
-Json idFor(Ticket ticket)
-{
-    return Json::number(static_cast<qint64>(ticket));
-}
-
 Json requestFor(Ticket ticket, const RpcCall& call)
 {
     return Json::object({{"jsonrpc", R"("2.0")"_json},
                          {"id", idFor(ticket)},
                          {"method", Json::string(call.method)},
                          {"params", call.params}});
-}
-
-bool isAnonymousError(const Message& reply)
-{
-    return reply.error() && (!reply.id() || reply.id().type() == Json::Type::Null);
 }
 
 QString describeServiceError(const Json& error)

@@ -35,11 +35,8 @@ public:
 };
 
 /// The ticket is the request's id, so no id of a client's reaches the service.
-Json idFor(Ticket ticket);
 Json requestFor(Ticket ticket, const RpcCall& call);
 
-/// Whether a reply is the error of a service that could not read the request's id.
-bool isAnonymousError(const Message& reply);
 /// The code, message and data of a service's error, with secrets masked.
 QString describeServiceError(const Json& error);
 

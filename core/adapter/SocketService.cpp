@@ -108,12 +108,11 @@ void SocketService::onBytes(std::string_view bytes)
 
 void SocketService::onLine(Line& line)
 {
-    constexpr qsizetype reach = 512;
-    const QByteArray ends = line.text.size() > 2 * reach ? line.text.first(reach) + line.text.last(reach) : line.text;
+    const QByteArray ends = endsOf(line.text);
     if (line.oversize) {
         const Json id = salvageId(ends);
         const bool mayBeReply = openedAt_ && !ends.contains(R"("method")");
-        if (const Ticket ticket = id ? outstanding_.take(id) : mayBeReply ? takeOnlyCall() : noTicket)
+        if (const Ticket ticket = id ? outstanding_.take(id) : mayBeReply ? outstanding_.takeOnly() : noTicket)
             listener_->failed(ticket, tooLarge());
         return;
     }
@@ -143,10 +142,10 @@ void SocketService::onReply(Message reply)
             becomeOpen();
         return;
     }
-    hasReplied_ = hasReplied_ || !isAnonymousError(reply);
-    if (const Ticket ticket = isAnonymousError(reply) ? takeOnlyCall() : outstanding_.take(reply.id()))
+    hasReplied_ = hasReplied_ || !reply.isAnonymousError();
+    if (const Ticket ticket = reply.isAnonymousError() ? outstanding_.takeOnly() : outstanding_.take(reply.id()))
         listener_->answered(ticket, std::move(reply));
-    else if (isAnonymousError(reply))
+    else if (reply.isAnonymousError())
         qCWarning(lcBridge).noquote() << "the service reported" << log::excerpt(describeServiceError(reply.error()));
 }
 
@@ -157,17 +156,6 @@ void SocketService::onEnd()
     // Services hang up on idle peers, which is no outage unless a new connection fails too.
     const bool wasGood = hasReplied_ || systemClock().now() - *openedAt_ >= shortestGoodConnection;
     hangUp({wasGood ? Cause::SessionLost : Cause::Refused, wasClosed}, {Cause::OutcomeUnknown, wasClosed});
-}
-
-/// A reply that names no call can only be placed when there is just one.
-Ticket SocketService::takeOnlyCall()
-{
-    const auto calls = outstanding_.takeAll();
-    if (calls.size() == 1)
-        return calls.begin()->first;
-    for (const auto& [ticket, request] : calls)
-        outstanding_.add(ticket, request.id, request.end);
-    return noTicket;
 }
 
 Failure SocketService::tooLarge() const

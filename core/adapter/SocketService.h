@@ -28,7 +28,6 @@ private:
     void onLine(Line& line);
     void onReply(Message reply);
     void onEnd();
-    Ticket takeOnlyCall();
     Failure tooLarge() const;
     /// `ofCalls` is the fate of the calls that had left.
     void hangUp(const Failure& ofLink, const Failure& ofCalls = {});

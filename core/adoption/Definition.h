@@ -17,10 +17,4 @@ Json clientsOwnKeys(const Json& definition);
 /// Whether they differ in nothing but their names and the order of their variables and headers.
 bool isSameServer(Entry left, Entry right);
 
-/// The entry in one line, with every value that may be a secret masked.
-QString describe(const Entry& entry);
-
-/// Whether it is a URL with no fixed Authorization header, for which a client's own sign-in does not carry over.
-bool mayNeedSignIn(const Entry& entry);
-
 } // namespace bk::adoption

@@ -1,6 +1,7 @@
 #include "adoption/Import.h"
 
 #include "adoption/Definition.h"
+#include "adoption/Description.h"
 #include "adoption/Records.h"
 #include "clients/Config.h"
 #include "clients/Launch.h"

@@ -1,6 +1,7 @@
 #include "adoption/McpRemote.h"
 
 #include "adoption/Assign.h"
+#include "platform/Environment.h"
 #include "protocol/Json.h"
 #include "settings/Variables.h"
 
@@ -26,14 +27,6 @@ std::optional<QStringList> mcpRemoteArguments(const QStringList& command)
             break;
     }
     return {};
-}
-
-QProcessEnvironment ownVariables(const Options& options)
-{
-    QProcessEnvironment variables;
-    for (const QString& assignment : options.environment)
-        variables.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
-    return variables;
 }
 
 /// Empty when the client metadata sets anything else, or is in a file.
@@ -69,7 +62,7 @@ Result<> readMcpRemoteFlag(Options& options, const QString& flag, QStringList& r
 /// A worker has neither Node nor the client's environment.
 Result<> readMcpRemoteVariables(Options& options)
 {
-    const QProcessEnvironment variables = ownVariables(options);
+    const QProcessEnvironment variables = withAssignments({}, options.environment);
     if (variables.value("NODE_TLS_REJECT_UNAUTHORIZED") == "0")
         return fail("a bridge always checks certificates");
     for (const QString& header : std::as_const(options.headers)) {

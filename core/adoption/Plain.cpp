@@ -3,6 +3,8 @@
 #include "adoption/Definition.h"
 #include "adoption/Dialect.h"
 #include "adoption/McpRemote.h"
+#include "clients/Launch.h"
+#include "platform/Bytes.h"
 #include "platform/Paths.h"
 
 #include <QUrl>
@@ -39,7 +41,7 @@ Json plainRemote(const Entry& entry, const Headers& headers, const Dialect& dial
 
     std::vector<Json::Member> fields;
     for (const Header& header : headers)
-        fields.push_back({header.name.toStdString(), Json::string(header.value.toStdString())});
+        fields.push_back({header.name.toStdString(), Json::string(viewOf(header.value))});
     return Json::object({{"type", *type != 0 ? Json::string(type) : Json()},
                          {dialect.urlKey, Json::text(entry.url)},
                          {dialect.headersKey, fields.empty() ? Json() : Json::object(fields)}});
@@ -86,8 +88,7 @@ QStringList differencesOf(const Entry& entry, const Json& definition, const clie
 
 Json::Members addedVariables(const Json& launch)
 {
-    const Json flat = launch["transport"].isObject() ? launch["transport"] : launch;
-    return flat["env"].without(paths::homeVariable).members();
+    return clients::Launch::fieldsOf(launch)["env"].without(paths::homeVariable).members();
 }
 
 Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const Json& launch)

@@ -1,5 +1,6 @@
 #include "adoption/Records.h"
 
+#include "platform/Bytes.h"
 #include "platform/Paths.h"
 
 namespace bk::adoption {
@@ -56,7 +57,7 @@ Result<> saveRecords(const Records& records)
                                         {"name", Json::text(record.name)},
                                         {"entry", Json::text(record.entry)},
                                         {"definition", record.definition},
-                                        {"source", Json::string(record.source.toBase64().toStdString())}}));
+                                        {"source", Json::string(viewOf(record.source.toBase64()))}}));
     }
     std::vector<Json> made;
     std::ranges::transform(records.madeEntries, std::back_inserter(made), Json::text);

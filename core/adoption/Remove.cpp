@@ -1,5 +1,6 @@
 #include "adoption/Remove.h"
 
+#include "platform/Log.h"
 #include "platform/Paths.h"
 #include "settings/Settings.h"
 
@@ -24,7 +25,7 @@ Removed removeEntry(const QString& name)
     if (!saved)
         return {restoration, fail(saved.error())};
     QFile::remove(paths::logFile(name));
-    QFile::remove(paths::logFile(name) + ".1");
+    QFile::remove(log::olderFile(paths::logFile(name)));
     return {restoration, removal, *entry};
 }
 

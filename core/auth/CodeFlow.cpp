@@ -106,7 +106,7 @@ void CodeFlow::redeem(const Form& response)
     const auto code = codeIn(response);
     if (!code)
         return finish(fail(code.error()));
-    log::addSecret(*code);
+    log::addToken(*code);
     requestTokens(fetcher_, credentials_,
                   {{"grant_type", "authorization_code"},
                    {"code", *code},

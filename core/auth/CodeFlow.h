@@ -4,6 +4,7 @@
 
 #include "auth/Grants.h"
 #include "auth/Redirect.h"
+#include "platform/Random.h"
 #include "platform/Timer.h"
 
 namespace bk::auth {
@@ -44,7 +45,7 @@ private:
     Timer deadline_;
     Authority authority_;
     Credentials credentials_;
-    QString verifier_ = randomName();
+    QString verifier_ = randomName<256>();
 };
 
 } // namespace bk::auth

@@ -16,7 +16,7 @@ bool Credentials::isRefreshDue() const
 void Credentials::hideSecrets() const
 {
     for (const QString& secret : {accessToken, refreshToken, client.secret})
-        log::addSecret(secret);
+        log::addToken(secret);
 }
 
 QByteArray Credentials::toBytes() const

@@ -1,5 +1,6 @@
 #include "auth/Fetcher.h"
 
+#include "platform/Bytes.h"
 #include "platform/Log.h"
 #include "settings/Url.h"
 
@@ -34,27 +35,6 @@ Answer answerOf(const HttpTransfer& transfer)
 
 } // namespace
 
-QByteArray encodeForm(const Form& form)
-{
-    QByteArrayList fields;
-    for (const auto& [name, value] : form.asKeyValueRange()) {
-        if (!value.isEmpty())
-            fields += QUrl::toPercentEncoding(name) + '=' + QUrl::toPercentEncoding(value);
-    }
-    return fields.join('&');
-}
-
-Form decodeForm(QByteArray text)
-{
-    Form form;
-    for (const QByteArray& field : text.replace('+', ' ').split('&')) {
-        if (const qsizetype equals = field.indexOf('='); equals > 0)
-            form.insert(QUrl::fromPercentEncoding(field.first(equals)),
-                        QUrl::fromPercentEncoding(field.mid(equals + 1)));
-    }
-    return form;
-}
-
 QString describeRefusal(const QString& error, const QString& description)
 {
     return log::excerpt(description.isEmpty() ? error : QString("%1 (%2)").arg(error, description));
@@ -71,7 +51,7 @@ void Fetcher::post(const QUrl& url, Headers headers, const QByteArray& body, Han
            .endpoint = resource_.endpoint.at(url),
            .headers = std::move(headers),
            .bodyOwner = body,
-           .body = {body.constData(), static_cast<size_t>(body.size())},
+           .body = viewOf(body),
            .isSafe = false},
           std::move(done));
 }

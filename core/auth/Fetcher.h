@@ -1,22 +1,11 @@
-// The small HTTP exchanges of OAuth, each bounded in time and size, and the forms that they carry.
+// The small HTTP exchanges of OAuth, each bounded in time and size.
 #pragma once
 
 #include "auth/Resource.h"
 
-#include <QMap>
-
 #include <list>
 
 namespace bk::auth {
-
-template <class T = void>
-using Completion = std::function<void(const Result<T>&)>;
-
-using Form = QMap<QString, QString>;
-
-/// Leaves out fields that are empty.
-QByteArray encodeForm(const Form& form);
-Form decodeForm(QByteArray text);
 
 /// An OAuth `error` with its description, fit to show.
 QString describeRefusal(const QString& error, const QString& description);

@@ -3,6 +3,7 @@
 
 #include "auth/Credentials.h"
 #include "auth/Discovery.h"
+#include "auth/Form.h"
 
 namespace bk::auth {
 

@@ -1,10 +1,7 @@
 #include "auth/Redirect.h"
 
-#include <QRandomGenerator>
 #include <QTcpSocket>
 #include <QTimer>
-
-#include <span>
 
 namespace bk::auth {
 namespace {
@@ -28,13 +25,6 @@ void respondWithPage(loopback::Exchange& exchange, int status, const QString& ti
 }
 
 } // namespace
-
-QString randomName()
-{
-    std::array<quint32, 8> words{};
-    QRandomGenerator::system()->generate(words.begin(), words.end());
-    return QByteArrayView(std::as_bytes(std::span(words)).data(), sizeof words).toByteArray().toHex();
-}
 
 Redirect::Redirect(std::function<void(const Form&)> arrived)
     : arrived_(std::move(arrived)), http_([this](loopback::Exchange& exchange) { serve(exchange); }, 0)

@@ -1,15 +1,13 @@
 // Where the browser comes back to: a port on this machine that is open for one sign-in, and the page shown there.
 #pragma once
 
-#include "auth/Fetcher.h"
+#include "auth/Form.h"
 #include "loopback/HttpServer.h"
+#include "platform/Random.h"
 
 #include <QPointer>
 
 namespace bk::auth {
-
-/// 256 random bits, in characters that need no escaping.
-QString randomName();
 
 class Redirect : public QObject {
 public:
@@ -27,7 +25,7 @@ private:
     void serve(loopback::Exchange& exchange);
 
     std::function<void(const Form&)> arrived_;
-    QString state_ = randomName();
+    QString state_ = randomName<256>();
     QPointer<loopback::Exchange> browser_;
     loopback::HttpServer http_;
 };

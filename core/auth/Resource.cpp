@@ -1,6 +1,5 @@
 #include "auth/Resource.h"
 
-#include "platform/Files.h"
 #include "platform/Log.h"
 #include "platform/Paths.h"
 #include "settings/Url.h"
@@ -19,9 +18,7 @@ Result<Resource> Resource::of(const Entry& entry)
 
 bool Resource::hasFixedCredentials() const
 {
-    return !endpoint.url().userInfo().isEmpty() || std::ranges::any_of(headers, [](const Header& header) {
-        return header.name.compare("Authorization", Qt::CaseInsensitive) == 0;
-    });
+    return !endpoint.url().userInfo().isEmpty() || hasHeader(headers, "Authorization");
 }
 
 Result<QUrl> Resource::trusted(const QString& url, const QString& role) const
@@ -41,22 +38,6 @@ QString keyFor(const Entry& entry)
 {
     return paths::digest(QUrl(entry.url.trimmed()).toEncoded(QUrl::RemoveFragment) + '\n'
                          + entry.options.clientId.toUtf8());
-}
-
-QString accountFile(const QString& key)
-{
-    return accountFolder() + '/' + key;
-}
-
-QByteArray readAccount(const QString& key)
-{
-    constexpr qint64 limit = 1024;
-    return readFile(accountFile(key), limit).value_or(QByteArray());
-}
-
-QString accountFolder()
-{
-    return paths::stateFolder() + "/accounts";
 }
 
 } // namespace bk::auth

@@ -1,4 +1,4 @@
-// An MCP server as OAuth sees it, and the names under which its sign-in is kept.
+// An MCP server as OAuth sees it, and the name under which its sign-in is kept.
 #pragma once
 
 #include "net/HttpTransfer.h"
@@ -24,11 +24,5 @@ struct Resource {
 };
 
 QString keyFor(const Entry& entry);
-
-/// Holds a random name for the current sign-in, by which the catalogue keeps accounts apart. It is no secret.
-QString accountFile(const QString& key);
-QString accountFolder();
-/// Empty when nobody is signed in.
-QByteArray readAccount(const QString& key);
 
 } // namespace bk::auth

@@ -25,7 +25,7 @@ QStringList entriesSharingSignIn(const Entry& entry)
     return names;
 }
 
-void signOutIfUnused(const Entry& removed, QObject* context, std::function<void(const Result<>&)> done)
+void signOutIfUnused(const Entry& removed, QObject* context, Completion<> done)
 {
     if (!hasTokens(removed) || !entriesSharingSignIn(removed).isEmpty()) {
         QTimer::singleShot(0, context, [done = std::move(done)] { done({}); });

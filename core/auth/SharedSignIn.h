@@ -14,6 +14,6 @@ bool hasTokens(const Entry& entry);
 QStringList entriesSharingSignIn(const Entry& entry);
 
 /// signOut() for an entry that has been removed, unless a saved one uses its tokens.
-void signOutIfUnused(const Entry& removed, QObject* context, std::function<void(const Result<>&)> done);
+void signOutIfUnused(const Entry& removed, QObject* context, Completion<> done);
 
 } // namespace bk::auth

@@ -1,5 +1,6 @@
 #include "auth/SignIn.h"
 
+#include "auth/Account.h"
 #include "auth/Authenticator.h"
 #include "settings/Url.h"
 
@@ -128,7 +129,7 @@ private:
 
 } // namespace
 
-void checkSignIn(const Entry& entry, QObject* context, std::function<void(const Result<Standing>&)> done)
+void checkSignIn(const Entry& entry, QObject* context, Completion<Standing> done)
 {
     auto* work = new QObject(context);
     const auto finish = ending(work, std::move(done));
@@ -143,8 +144,7 @@ void checkSignIn(const Entry& entry, QObject* context, std::function<void(const 
     (new Errand(work, *resource, Authenticator::Asker::Client))->check(finish);
 }
 
-void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl,
-            std::function<void(const Result<>&)> done)
+void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl, Completion<> done)
 {
     auto* work = new QObject(context);
     const auto finish = ending(work, std::move(done));
@@ -159,7 +159,7 @@ void signIn(const Entry& entry, QObject* context, const std::function<void(const
     (new Errand(work, *resource, Authenticator::Asker::User))->signIn(showUrl, finish);
 }
 
-void signOut(const Entry& entry, QObject* context, std::function<void(const Result<bool>&)> done)
+void signOut(const Entry& entry, QObject* context, Completion<bool> done)
 {
     auto* vault = new Vault(keyFor(entry), TokenStore::Unlock::Ask);
     vault->setParent(context);
@@ -170,7 +170,7 @@ void signOut(const Entry& entry, QObject* context, std::function<void(const Resu
     vault->erase([finish](const Result<>& erased) { finish(erased.map([] { return true; })); });
 }
 
-void signOutEverywhere(QObject* context, std::function<void(const Result<>&)> done)
+void signOutEverywhere(QObject* context, Completion<> done)
 {
     auto* store = new TokenStore(TokenStore::Unlock::Ask);
     store->setParent(context);

@@ -22,17 +22,16 @@ enum class Standing {
 
 /// Asks the server, and refreshes the token if that helps. Opens no browser. Fails when the server cannot be reached
 /// or the token store cannot be read.
-void checkSignIn(const Entry& entry, QObject* context, std::function<void(const Result<Standing>&)> done);
+void checkSignIn(const Entry& entry, QObject* context, Completion<Standing> done);
 
 /// Signs in anew. It opens the browser, and gives `showUrl` the page for a user whose browser does not appear.
 /// A sign-in that another process has begun is joined.
-void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl,
-            std::function<void(const Result<>&)> done);
+void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl, Completion<> done);
 
 /// Erases the entry's tokens and registration. The value says whether there were any.
-void signOut(const Entry& entry, QObject* context, std::function<void(const Result<bool>&)> done);
+void signOut(const Entry& entry, QObject* context, Completion<bool> done);
 
 /// Erases those of every server, also of one that only `bridge` has used.
-void signOutEverywhere(QObject* context, std::function<void(const Result<>&)> done);
+void signOutEverywhere(QObject* context, Completion<> done);
 
 } // namespace bk::auth

@@ -53,13 +53,6 @@ Result<> writeStoreFile(const QString& path, QJsonObject json)
     return writePrivateFile(path, QJsonDocument(json).toJson());
 }
 
-Result<> removeStoreFile(const QString& path)
-{
-    if (QFile file(path); !file.remove() && file.exists())
-        return fail(QString("cannot remove %1: %2").arg(path, file.errorString()));
-    return {};
-}
-
 Result<Choice> readChoice()
 {
     return readStoreFile(choiceFile()).map([](const QJsonObject& json) {
@@ -200,7 +193,7 @@ void TokenStore::eraseFiles(QStringList files, const Done& done)
         return readStoreFile(file).value_or(QJsonObject()).value("account").toString();
     };
     while (!files.isEmpty() && accountIn(files.first()).isEmpty()) {
-        if (const auto removed = removeStoreFile(files.takeFirst()); !removed) {
+        if (const auto removed = removeFile(files.takeFirst()); !removed) {
             done(removed.map_error(storeFailure));
             return;
         }
@@ -212,7 +205,7 @@ void TokenStore::eraseFiles(QStringList files, const Done& done)
     // The file goes last: it is the only record that the keychain holds something of ours.
     askKeychain({keychain::eraseVerb, accountIn(files.first())}, [this, files, done](const keychain::Reply& reply) {
         const auto erased =
-            asStored(reply).and_then([&files] { return removeStoreFile(files.first()).map_error(storeFailure); });
+            asStored(reply).and_then([&files] { return removeFile(files.first()).map_error(storeFailure); });
         erased ? eraseFiles(files.sliced(1), done) : done(erased);
     });
 }

@@ -1,7 +1,6 @@
 // Waits for a lock that other processes share, without holding up the event loop.
 #pragma once
 
-#include "auth/Fetcher.h"
 #include "platform/Files.h"
 
 #include <QObject>

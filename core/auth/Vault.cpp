@@ -1,7 +1,9 @@
 #include "auth/Vault.h"
 
+#include "auth/Account.h"
 #include "auth/Redirect.h"
 #include "platform/Paths.h"
+#include "platform/Random.h"
 
 #include <QFile>
 
@@ -56,7 +58,7 @@ void Vault::update(const Turn& turn, const Credentials& credentials, const Compl
 
 void Vault::beginAccount(const Turn& turn, const Credentials& credentials, const Completion<>& done)
 {
-    account_ = randomName().toUtf8();
+    account_ = randomName<256>();
     const auto named = writePrivateFile(accountFile(key_), account_);
     named ? update(turn, credentials, done) : done(named);
 }

@@ -2,6 +2,7 @@
 
 #include "platform/Files.h"
 #include "platform/Paths.h"
+#include "protocol/Message.h"
 
 #include <QDateTime>
 #include <QDirIterator>

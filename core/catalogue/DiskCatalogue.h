@@ -1,7 +1,7 @@
 // Remembers handshakes and lists in the cache folder, so that a client which starts during an outage has its tools.
 #pragma once
 
-#include "session/Listings.h"
+#include "session/Catalogue.h"
 #include "settings/Entry.h"
 
 namespace bk {

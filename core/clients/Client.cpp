@@ -162,15 +162,19 @@ std::span<const Client> clientTable()
     return table;
 }
 
-Result<const Client*> findClient(const QString& id)
+QStringList clientIds()
 {
     QStringList ids;
-    for (const Client& client : clientTable()) {
-        if (id == client.id)
-            return &client;
-        ids += client.id;
-    }
-    return fail("it is not a known client; choose from: " + ids.join(", "));
+    std::ranges::transform(clientTable(), std::back_inserter(ids), &Client::id);
+    return ids;
+}
+
+Result<const Client*> findClient(const QString& id)
+{
+    const auto found = std::ranges::find(clientTable(), id, &Client::id);
+    if (found == clientTable().end())
+        return fail("it is not a known client; choose from: " + clientIds().join(", "));
+    return &*found;
 }
 
 std::vector<const Client*> detectedClients()

@@ -46,6 +46,7 @@ struct Client {
 };
 
 std::span<const Client> clientTable();
+QStringList clientIds();
 /// Never null. The error lists the ids that exist.
 Result<const Client*> findClient(const QString& id);
 /// Those whose config, folder or command exists.

@@ -20,14 +20,19 @@ Launch Launch::current(const QString& entry)
 
 std::optional<Launch> Launch::read(const Json& definition)
 {
-    const Json nested = definition[nestedKey];
-    const Json::Members fields = (nested.isObject() ? nested : definition).members();
+    const Json::Members fields = fieldsOf(definition).members();
     const QString program = fields["command"].toText();
     const std::vector<Json> arguments = fields["args"].elements();
     if (QFileInfo(program).fileName() != QFileInfo(program::path()).fileName() || arguments.size() != 2
         || arguments[0].toString() != "connect")
         return {};
     return Launch{program, arguments[1].toText(), fields["env"][paths::homeVariable].toText()};
+}
+
+Json Launch::fieldsOf(const Json& definition)
+{
+    const Json nested = definition[nestedKey];
+    return nested.isObject() ? nested : definition;
 }
 
 bool Launch::isOfThisHome() const

@@ -18,6 +18,9 @@ struct Launch {
     /// No value for a server that is not ours.
     static std::optional<Launch> read(const Json& definition);
 
+    /// The object in a definition that has its command, arguments and variables.
+    static Json fieldsOf(const Json& definition);
+
     /// False for the entry's namesake under another BRIDGEKEEPER_HOME.
     bool isOfThisHome() const;
 

@@ -3,6 +3,7 @@
 #include "clients/JsonSyntax.h"
 #include "clients/Scanning.h"
 #include "clients/TomlValues.h"
+#include "platform/Bytes.h"
 
 namespace bk::clients {
 namespace {
@@ -17,7 +18,7 @@ public:
     {
         TomlItem::Path section;
         // toml++ passes over a byte order mark.
-        skip("\xEF\xBB\xBF");
+        skip(byteOrderMark);
         for (skipSpace(); !atEnd(); skipSpace()) {
             const size_t index = items_.size();
             if (isAt("["))

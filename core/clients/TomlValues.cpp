@@ -1,5 +1,7 @@
 #include "clients/TomlValues.h"
 
+#include "platform/Bytes.h"
+
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -49,7 +51,7 @@ bool isBareKey(const std::string& key)
 Result<Json> readToml(const QByteArray& text)
 {
     try {
-        return fromToml(toml::parse(std::string_view(text.constData(), text.size())));
+        return fromToml(toml::parse(viewOf(text)));
     } catch (const toml::parse_error& error) {
         // The description reads "Error while parsing WHAT: DETAIL", and the detail may quote the text.
         const QString description = error.what();

@@ -46,17 +46,12 @@ void finishWith(Exchange& exchange, const Message& reply)
     exchange.end();
 }
 
-Message textReply(const Message& call, const QString& text)
-{
-    return Message::reply(call.id(), Json::object({{"content", Json::array({textBlock(text)})}}));
-}
-
 Result<> echo(const Message& call, Exchange& exchange)
 {
     const Json text = call.param("arguments")["text"];
     if (!text.isString())
         return fail("`text` must be a string.");
-    finishWith(exchange, textReply(call, text.toText()));
+    finishWith(exchange, Message::reply(call.id(), textResult(text.toText())));
     return {};
 }
 
@@ -66,13 +61,14 @@ Result<> countdown(const Message& call, Exchange& exchange)
         auto* timer = new QTimer(&exchange);
         timer->callOnTimeout([call, &exchange, steps, done = 0]() mutable {
             ++done;
-            if (const Json token = call.param("_meta")["progressToken"]) {
+            if (const Json token = call.progressToken()) {
                 const Json progress = Json::object(
                     {{"progressToken", token}, {"progress", Json::number(done)}, {"total", Json::number(steps)}});
                 exchange.writeEvent(Message::notification(Method::Progress, progress).json().bytes());
             }
             if (done == steps)
-                finishWith(exchange, textReply(call, QString("Counted down from %1.").arg(steps)));
+                finishWith(exchange,
+                           Message::reply(call.id(), textResult(QString("Counted down from %1.").arg(steps))));
         });
         timer->start(stepTime);
     });
@@ -88,7 +84,7 @@ Result<> records(const Message& call, Exchange& exchange)
                                          {"square", Json::number(number * number)},
                                          {"binary", Json::text(QString::number(number, 2))}}));
         }
-        finishWith(exchange, textReply(call, QString::fromUtf8(Json::array(rows).bytes())));
+        finishWith(exchange, Message::reply(call.id(), textResult(QString::fromUtf8(Json::array(rows).bytes()))));
     });
 }
 

@@ -1,8 +1,9 @@
-// The Doctor's look at clients' configs: our entries in them, and the servers that they start themselves.
+#include "doctor/ClientCheckup.h"
+
 #include "clients/Installations.h"
 #include "clients/Launch.h"
-#include "doctor/Doctor.h"
 #include "doctor/Remedy.h"
+#include "platform/ChildProcess.h"
 #include "platform/Log.h"
 
 #include <QFileInfo>

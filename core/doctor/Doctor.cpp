@@ -1,13 +1,12 @@
 #include "doctor/Doctor.h"
 
 #include "auth/TokenStore.h"
+#include "doctor/ClientCheckup.h"
 #include "doctor/Remedy.h"
 #include "platform/LoginShell.h"
 #include "platform/Paths.h"
 #include "protocol/Revision.h"
 #include "settings/Variables.h"
-
-#include <QDir>
 
 namespace bk {
 namespace {
@@ -35,19 +34,6 @@ Checkup examineTokenStore()
 }
 
 } // namespace
-
-QStringList relativePathsIn(const QStringList& command)
-{
-    QStringList paths;
-    for (const QString& word : command) {
-        const bool isProgram = &word == command.data();
-        const QString path = QDir::fromNativeSeparators(word);
-        if (path.startsWith("./") || path.startsWith("../")
-            || (isProgram && path.contains('/') && QDir::isRelativePath(path)))
-            paths += word;
-    }
-    return paths;
-}
 
 Doctor::Doctor(Status status)
     : status_(std::move(status)), deadline_([this] {
@@ -85,10 +71,9 @@ void Doctor::examineEntry(const Entry& entry, const QProcessEnvironment& login)
         return;
 
     // The processes that run it know best, since they have the environment that counts.
-    const auto live = std::ranges::find(status_.entries, entry.name, &EntryStatus::name);
-    const State state = live == status_.entries.end() ? State::Idle : live->health.state;
-    if (state > State::Starting
-        && (!entry.hasWorker() || !entry.options.launch.isEmpty() || state != State::Reconnecting))
+    const EntryStatus* live = status_.find(entry.name);
+    const State state = live == nullptr ? State::Idle : live->health.state;
+    if (isTrouble(state) && (!entry.hasWorker() || !entry.options.launch.isEmpty() || state != State::Reconnecting))
         return note(checkup, entry.name, live->health);
     if (entry.kind() != Kind::Local && !entry.options.launch.isEmpty()) {
         checkup.verdict = state == State::Connected ? "answers" : "not checked, since only a Supervisor launches it";
@@ -119,15 +104,14 @@ void Doctor::tryOut(Checkup& checkup, const Entry& entry)
     ++awaited_;
     Trial& trial = trials_.emplace_back(Trial{checkup, entry.name, std::move(*backend)});
     trial.backend->config.session.catalogue = nullptr;
-    trial.upstream = trial.backend->makeUpstream();
-    trial.relay = std::make_unique<Relay>(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()),
-                                          *trial.upstream, trial.backend->breaker, trial.backend->config);
-    connect(trial.relay.get(), &Relay::healthUpdated, this, [this, &trial] {
-        if (const Health& health = trial.relay->session().health(); health.state != State::Starting)
+    trial.pipeline = trial.backend->quietRelay();
+    Relay& relay = *trial.pipeline.relay;
+    connect(&relay, &Relay::healthUpdated, this, [this, &trial, &relay] {
+        if (const Health& health = relay.session().health(); health.state != State::Starting)
             judge(trial, health);
     });
-    connect(trial.relay.get(), &Relay::finished, this, &Doctor::countDown);
-    trial.relay->session().openWith(revision::ownHandshake());
+    connect(&relay, &Relay::finished, this, &Doctor::countDown);
+    relay.session().openWith(revision::ownHandshake());
 }
 
 void Doctor::judge(Trial& trial, const Health& health)
@@ -136,8 +120,9 @@ void Doctor::judge(Trial& trial, const Health& health)
         return;
     if (health.state != State::Connected)
         note(trial.checkup, trial.entry, health);
+    Relay* relay = trial.pipeline.relay.get();
     QMetaObject::invokeMethod(
-        trial.relay.get(), [&trial] { trial.relay->abort(); }, Qt::QueuedConnection);
+        relay, [relay] { relay->abort(); }, Qt::QueuedConnection);
 }
 
 void Doctor::countDown()

@@ -2,6 +2,7 @@
 // no server: it shakes hands with each URL, and looks for each local server's program.
 #pragma once
 
+#include "doctor/Checkup.h"
 #include "ipc/Status.h"
 #include "relay/Backend.h"
 #include "settings/Settings.h"
@@ -9,19 +10,6 @@
 #include <list>
 
 namespace bk {
-
-struct Finding {
-    QString problem;
-    QString fix;
-};
-
-struct Checkup {
-    /// An entry, a client or the settings file.
-    QString subject;
-    /// What to say when there are no findings.
-    QString verdict;
-    std::vector<Finding> findings;
-};
 
 class Doctor : public QObject {
     Q_OBJECT
@@ -39,8 +27,7 @@ private:
         Checkup& checkup;
         QString entry;
         std::unique_ptr<Backend> backend;
-        std::unique_ptr<Upstream> upstream;
-        std::unique_ptr<Relay> relay;
+        Pipeline pipeline;
         bool isJudged = false;
     };
 
@@ -56,11 +43,5 @@ private:
     Timer deadline_;
     int awaited_ = 1;
 };
-
-/// The relative paths among a command's words, which depend on the folder that a client happens to start in.
-QStringList relativePathsIn(const QStringList& command);
-
-/// `settings` is null when they cannot be read.
-std::vector<Checkup> examineClients(const Settings* settings, const QProcessEnvironment& login);
 
 } // namespace bk

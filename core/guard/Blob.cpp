@@ -1,5 +1,6 @@
 #include "guard/Blob.h"
 
+#include "platform/Bytes.h"
 #include "platform/Files.h"
 #include "platform/Paths.h"
 
@@ -38,7 +39,7 @@ bool Blob::spillSome()
 std::string_view Blob::text()
 {
     if (text_.size() == size_)
-        return {text_.constData(), static_cast<size_t>(size_)};
+        return viewOf(text_);
     if (mapped_ == nullptr && (mapped_ = file_->map(0, size_)) == nullptr)
         throw std::bad_alloc();
     return {reinterpret_cast<const char*>(mapped_), static_cast<size_t>(size_)};

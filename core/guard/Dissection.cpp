@@ -1,11 +1,12 @@
 #include "guard/Dissection.h"
 
 #include "guard/JsonWalk.h"
+#include "platform/Bytes.h"
 #include "platform/Log.h"
 #include "platform/Memory.h"
 #include "protocol/JsonString.h"
 #include "protocol/Revision.h"
-#include "session/Wording.h"
+#include "session/StateLoss.h"
 
 namespace bk {
 namespace {
@@ -45,7 +46,7 @@ void appendRun(QByteArray& out, const std::vector<Json>& run)
         out += out.size() == start ? '[' : ',';
         const auto at = static_cast<size_t>(out.size());
         appendContent(out, content);
-        const std::string_view text(out.constData(), static_cast<size_t>(out.size()));
+        const std::string_view text = viewOf(out);
         areRecords = walk::isAt(text, at, '{') && walk::skipValue(text, at) == text.size();
     }
     if (areRecords) {
@@ -79,13 +80,13 @@ Dissection::Dissection(const Json& result, qsizetype budget) : budget_(budget)
 
 void Dissection::sortBlocks()
 {
-    const std::vector<Json> blocks = content_.elements(maxListItems + 1);
-    if (blocks.size() > maxListItems) {
+    const auto blocks = itemsOf(content_);
+    if (!blocks) {
         blocks_.push_back({content_, 1, "the content blocks, as JSON"});
         return;
     }
     size_t number = 0;
-    for (const Json& block : blocks) {
+    for (const Json& block : *blocks) {
         ++number;
         const Json::Members fields = block.members();
         const Json::Members resource = fields["resource"].members();

@@ -6,21 +6,12 @@
 namespace bk {
 namespace {
 
-constexpr size_t mostListPages = 1000;
-
 /// An error may list a result's keys, and has to fit the budget as a page does.
 QString cutToFit(const QString& error, qsizetype room)
 {
     const std::string whole = error.toStdString();
     const std::string_view start = takeFitting(whole, room);
     return start.size() == whole.size() ? error : QString::fromUtf8(start) + "…";
-}
-
-Json errorAsResult(const Message& call, const Json& error)
-{
-    const Json empty = failureReply(call, {}).result();
-    const std::vector<Json> blocks = empty["content"].elements();
-    return blocks.empty() ? empty : empty.replaced(blocks.front()["text"], Json::string(error.raw()));
 }
 
 } // namespace
@@ -105,11 +96,11 @@ void Guard::cancel(const Message& cancellation)
     // While a list is being gathered, the session knows it by an id of ours.
     if (watched_.erase(key) == 0) {
         const auto gathered = std::ranges::find_if(watched_, [&key](const auto& item) {
-            return !item.second.cursorsSeen.empty() && idKey(item.second.request.id()) == key;
+            return item.second.pages.isPartWay() && idKey(item.second.request.id()) == key;
         });
         if (gathered != watched_.end()) {
             const Json ownId = Json::string(std::string_view(watched_.extract(gathered).key()).substr(1));
-            return toSession_(cancellation.withParams(cancellation.params().with("requestId", ownId)));
+            return toSession_(cancellation.withParam("requestId", ownId));
         }
     }
     toSession_(cancellation);
@@ -118,37 +109,30 @@ void Guard::cancel(const Message& cancellation)
 /// Some clients read only a list's first page, and `read_more` must be on it beside every real tool.
 void Guard::gatherTools(Watched list, const Message& reply)
 {
-    const Json::Members result = reply.result().members();
     const Json id = list.request.id();
-    if (!result["tools"].isArray())
+    if (!reply.result()["tools"].isArray())
         return toClient_(reply.withId(id));
-    std::ranges::move(result["tools"].elements(maxListItems + 1), std::back_inserter(list.tools));
-    list.bytes += reply.json().size();
-    if (list.tools.size() > maxListItems || list.bytes > maxMessageBytes || list.cursorsSeen.size() >= mostListPages) {
-        return toClient_(refusal(list.request, QString("its tool list has more than %1 tools, %2 pages or %3 MiB.")
-                                                   .arg(maxListItems)
-                                                   .arg(mostListPages)
-                                                   .arg(maxMessageBytes >> 20)));
-    }
+    const auto cursor = list.pages.add(reply.result());
+    if (!cursor)
+        return toClient_(refusal(list.request, cursor.error() + '.'));
 
-    const Json cursor = result["nextCursor"];
-    if (isPaging() && !cursor.toString().empty() && list.cursorsSeen.insert(cursor.toString()).second) {
+    if (isPaging() && *cursor) {
         const Json ownId = Json::string("bk-list-" + std::to_string(++lastOwnId_));
-        const Message next = list.request.withId(ownId).withParams(list.request.params().with("cursor", cursor));
+        const Message next = list.request.withId(ownId).withParam("cursor", *cursor);
         watched_.emplace(idKey(ownId), std::move(list));
         return toSession_(next);
     }
-    const Json shown = reply.result().with("tools", tools_.present(list.tools, config_.filter, isPaging()));
+    const Json shown = reply.result().with("tools", tools_.present(list.pages.tools(), config_.filter, isPaging()));
     toClient_(reply.withResult(isPaging() ? shown.without("nextCursor") : shown).withId(id));
 }
 
 /// Nothing for a reply that may pass as it is.
 std::optional<Message> Guard::firstPage(const Message& request, const Message& reply)
 {
-    if (!isPaging() || reply.json().size() <= config_.budget || (reply.error() && request.method() != Method::CallTool))
+    if (!isPaging() || reply.json().size() <= config_.budget || (reply.error() && !takesToolResult(request)))
         return {};
     // An error of that size would fill the model's context as surely as a result.
-    const Json result = reply.error() ? errorAsResult(request, reply.error()) : reply.result();
+    const Json result = reply.error() ? toolError(request, Json::string(reply.error().raw())) : reply.result();
     const Dissection dissection(result, config_.budget);
     if (!dissection.isPageable() || reply.json().size() - dissection.trimmings().mediaBytes() <= config_.budget)
         return {};

@@ -3,6 +3,7 @@
 
 #include "guard/ResultStore.h"
 #include "guard/ToolList.h"
+#include "protocol/ToolPages.h"
 
 #include <unordered_map>
 
@@ -34,10 +35,7 @@ private:
     /// A request whose reply may need a change.
     struct Watched {
         Message request;
-        /// The pages of a tool list so far.
-        std::vector<Json> tools;
-        std::set<std::string> cursorsSeen;
-        qsizetype bytes = 0;
+        ToolPages pages;
     };
 
     bool isPaging() const { return config_.budget > 0; }

@@ -3,6 +3,7 @@
 #include "guard/Finder.h"
 #include "guard/JsonWalk.h"
 #include "platform/Log.h"
+#include "platform/Words.h"
 #include "protocol/Json.h"
 
 #include <set>

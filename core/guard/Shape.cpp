@@ -2,8 +2,7 @@
 
 #include "guard/JsonWalk.h"
 #include "platform/Log.h"
-
-#include <QLocale>
+#include "platform/Words.h"
 
 #include <vector>
 
@@ -151,16 +150,6 @@ Shape shapeOf(std::string_view text)
     for (size_t at = 0; at < text.size(); at = std::min(text.find('\n', at), text.size()) + 1)
         ++shape.count;
     return shape;
-}
-
-QString counted(qint64 count, const char* noun)
-{
-    return QString("%1 %2%3").arg(QLocale(QLocale::English).toString(count), noun, count == 1 ? "" : "s");
-}
-
-QString sizeInWords(qint64 bytes)
-{
-    return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 } // namespace bk

@@ -22,9 +22,4 @@ struct Shape {
 /// Reads the text once.
 Shape shapeOf(std::string_view text);
 
-/// As in "1,200 records".
-QString counted(qint64 count, const char* noun);
-/// As in "2.1 MB".
-QString sizeInWords(qint64 bytes);
-
 } // namespace bk

@@ -1,30 +1,24 @@
 #include "guard/StoredResult.h"
 
 #include "guard/Summary.h"
+#include "platform/Bytes.h"
+#include "platform/Random.h"
 
-#include <QRandomGenerator>
 #include <QScopeGuard>
 
 namespace bk {
 namespace {
-
-std::string unguessableId()
-{
-    std::array<quint32, 3> words{};
-    QRandomGenerator::system()->generate(words.begin(), words.end());
-    return QByteArray::fromRawData(reinterpret_cast<const char*>(words.data()), sizeof words).toHex().toStdString();
-}
 
 Message framed(const PageFrame& frame, const QString& summary, const Page* page, const Json& nextCursor, bool withMedia)
 {
     const auto block = [&frame](const Json& text) {
         if (frame.resourceUri)
             return Json::object({{"uri", frame.resourceUri}, {"mimeType", R"("text/plain")"_json}, {"text", text}});
-        return Json::object({{"type", R"("text")"_json}, {"text", text}});
+        return textBlock(text);
     };
     std::vector<Json> blocks{block(Json::text(summary))};
     if (page != nullptr)
-        blocks.push_back(block(Json::string({page->text.constData(), static_cast<size_t>(page->text.size())})));
+        blocks.push_back(block(Json::string(viewOf(page->text))));
     const Trimmings& trimmings = frame.trimmings;
     if (withMedia)
         blocks.insert(blocks.end(), trimmings.media.begin(), trimmings.media.end());
@@ -44,7 +38,8 @@ Message framed(const PageFrame& frame, const QString& summary, const Page* page,
 
 } // namespace
 
-StoredResult::StoredResult(std::vector<Part> parts, bool isError) : id_(unguessableId()), isError_(isError)
+StoredResult::StoredResult(std::vector<Part> parts, bool isError)
+    : id_(randomName<96>().toStdString()), isError_(isError)
 {
     if (!parts.empty())
         blobs_.push_back(parts.front().blob);
@@ -147,7 +142,7 @@ Message StoredResult::page(Position position, int limit, const PageFrame& frame)
         const qsizetype excess = reply.json().size() + 1 - frame.budget;
         if (excess <= 0 || room <= 0 || !page)
             break;
-        room = std::min(room, Json::string(page->text.toStdString()).size() - 2) - excess;
+        room = std::min(room, Json::string(viewOf(page->text)).size() - 2) - excess;
     }
     positions_.push_back(next);
     return frame.trimmings.media.empty() ? reply : frameIt(true);

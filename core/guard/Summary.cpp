@@ -1,16 +1,10 @@
 #include "guard/Summary.h"
 
+#include "platform/Words.h"
 #include "protocol/Json.h"
-
-#include <QLocale>
 
 namespace bk {
 namespace {
-
-QString grouped(qint64 number)
-{
-    return QLocale(QLocale::English).toString(number);
-}
 
 QString shapeInWords(const Part& part)
 {

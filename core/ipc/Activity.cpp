@@ -1,15 +1,14 @@
 #include "ipc/Activity.h"
 
 #include "ipc/Numbers.h"
+#include "platform/EnumNames.h"
 
 #include <QJsonArray>
-
-#include <array>
 
 namespace bk {
 namespace {
 
-constexpr std::array outcomeNames{"ok", "paged", "error", "cancelled"};
+constexpr auto outcomeNames = namesFor<CallRecord::Outcome>("ok", "paged", "error", "cancelled");
 
 qint64 millisecondsOf(WallTime time)
 {
@@ -33,7 +32,7 @@ WallTime wallTimeNow()
 
 QString nameOf(CallRecord::Outcome outcome)
 {
-    return outcomeNames.at(static_cast<size_t>(outcome));
+    return outcomeNames.of(outcome);
 }
 
 void Activity::add(Activity newer)
@@ -70,12 +69,10 @@ Activity Activity::fromJson(const QJsonObject& json)
     const auto timeOf = [](const QJsonValue& value) { return WallTime(Duration(amountIn(value))); };
     Activity activity{.entry = json["name"].toString()};
     for (const QJsonValue call : json["calls"].toArray()) {
-        const auto* outcome = std::ranges::find(outcomeNames, call["outcome"].toString());
+
         activity.calls.push_back({timeOf(call["endedAtMs"]), call["tool"].toString(),
                                   std::chrono::microseconds(amountIn(call["durationUs"])), amountIn(call["bytes"]),
-                                  outcome == outcomeNames.end()
-                                      ? CallRecord::Outcome::Error
-                                      : static_cast<CallRecord::Outcome>(outcome - outcomeNames.begin())});
+                                  outcomeNames.find(call["outcome"].toString()).value_or(CallRecord::Outcome::Error)});
     }
     for (const QJsonValue change : json["timeline"].toArray())
         activity.timeline.push_back(

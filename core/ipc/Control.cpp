@@ -1,36 +1,28 @@
 #include "ipc/Control.h"
 
+#include "platform/EnumNames.h"
 #include "platform/LocalSocket.h"
 #include "platform/Paths.h"
 
 #include <QJsonDocument>
 
-#include <array>
-
 namespace bk::control {
 namespace {
 
-constexpr std::array roleNames{"observer", "worker", "client", "supervisor"};
-constexpr std::array verbNames{"reload", "retry", "restart", "follow", "poll", "retire", "quit"};
-
-template <class Enum, size_t Count>
-std::optional<Enum> named(const std::array<const char*, Count>& names, const QJsonValue& name)
-{
-    const auto* found = std::ranges::find(names, name.toString());
-    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
-}
+constexpr auto roleNames = namesFor<Role>("observer", "worker", "client", "supervisor");
+constexpr auto verbNames = namesFor<Verb>("reload", "retry", "restart", "follow", "poll", "retire", "quit");
 
 struct Encoder {
     QJsonObject operator()(const Hello& hello) const
     {
-        return {{"hello", roleNames.at(static_cast<size_t>(hello.role))},
+        return {{"hello", roleNames.of(hello.role)},
                 {"version", protocolVersion},
                 {"entry", hello.entry},
                 {"pid", hello.pid}};
     }
     QJsonObject operator()(const Order& order) const
     {
-        return {{"order", verbNames.at(static_cast<size_t>(order.verb))}, {"entry", order.entry}};
+        return {{"order", verbNames.of(order.verb)}, {"entry", order.entry}};
     }
     QJsonObject operator()(const Done& done) const { return {{"done", done.error}}; }
     QJsonObject operator()(const Assignment& assignment) const
@@ -47,9 +39,9 @@ struct Encoder {
 
 std::optional<Packet> decode(const QJsonObject& json)
 {
-    if (const auto role = named<Role>(roleNames, json["hello"]); role && json["version"].toInt() >= 1)
+    if (const auto role = roleNames.find(json["hello"].toString()); role && json["version"].toInt() >= 1)
         return Hello{*role, json["entry"].toString(), json["pid"].toInteger()};
-    if (const auto verb = named<Verb>(verbNames, json["order"]))
+    if (const auto verb = verbNames.find(json["order"].toString()))
         return Order{*verb, json["entry"].toString()};
     if (json["done"].isString())
         return Done{json["done"].toString()};
@@ -74,10 +66,14 @@ std::optional<Packet> decode(const QJsonObject& json)
 Channel::Channel(std::unique_ptr<Stream> stream, const Hello& hello) : lines_(std::move(stream))
 {
     connect(&lines_, &LineStream::lineReceived, this, [this](const Line& line) {
-        if (const auto packet = decode(QJsonDocument::fromJson(line.text).object()))
-            emit received(*packet);
+        const auto packet = decode(QJsonDocument::fromJson(line.text).object());
+        if (!packet)
+            return;
+        if (const auto* order = std::get_if<Order>(&*packet); order != nullptr && order->verb == Verb::Quit)
+            hasHeardQuit_ = true;
+        emit received(*packet);
     });
-    connect(&lines_, &LineStream::ended, this, &Channel::closed);
+    connect(&lines_, &LineStream::ended, this, [this] { emit closed(hasHeardQuit_); });
     send(hello);
 }
 

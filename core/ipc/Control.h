@@ -67,13 +67,17 @@ public:
 
     void send(const Packet& packet);
     Stream& stream() const { return lines_.stream(); }
+    /// Whether the other end has said Verb::Quit.
+    bool hasHeardQuit() const { return hasHeardQuit_; }
 
 signals:
     void received(const bk::control::Packet& packet);
-    void closed();
+    /// `deliberate` tells a `quit` from a crash or an upgrade.
+    void closed(bool deliberate);
 
 private:
     LineStream lines_;
+    bool hasHeardQuit_ = false;
 };
 
 } // namespace bk::control

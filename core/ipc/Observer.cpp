@@ -9,7 +9,6 @@ bool Observer::attach()
     channel_ = control::Channel::toSupervisor({control::Role::Observer});
     if (!channel_)
         return false;
-    quitting_ = false;
     connect(channel_.get(), &control::Channel::received, this, &Observer::receive);
     connect(channel_.get(), &control::Channel::closed, this, &Observer::detach);
     if (!activity_.entry.isEmpty())
@@ -17,7 +16,7 @@ bool Observer::attach()
     return true;
 }
 
-void Observer::order(const control::Order& order, Completion completion)
+void Observer::order(const control::Order& order, Completion<> completion)
 {
     completions_.push_back(std::move(completion));
     if (channel_)
@@ -44,25 +43,23 @@ void Observer::receive(const control::Packet& packet)
         }
     } else if (const auto* done = std::get_if<control::Done>(&packet)) {
         complete(done->error.isEmpty() ? Result<>() : fail(done->error));
-    } else if (const auto* order = std::get_if<control::Order>(&packet)) {
-        quitting_ = quitting_ || order->verb == control::Verb::Quit;
     }
 }
 
-void Observer::detach()
+void Observer::detach(bool deliberate)
 {
     channel_.reset();
     status_ = {};
     while (!completions_.empty())
         complete(fail("the Supervisor ended before it answered; try again"));
-    emit detached(quitting_);
+    emit detached(deliberate);
 }
 
 void Observer::complete(const Result<>& result)
 {
     if (completions_.empty())
         return;
-    const Completion completion = std::move(completions_.front());
+    const Completion<> completion = std::move(completions_.front());
     completions_.pop_front();
     if (completion)
         completion(result);

@@ -10,15 +10,13 @@ namespace bk {
 class Observer : public QObject {
     Q_OBJECT
 public:
-    using Completion = std::function<void(const Result<>&)>;
-
     /// Returns whether a Supervisor listens. Its status follows from the event loop.
     bool attach();
     bool isAttached() const { return channel_ != nullptr; }
     const Status& status() const { return status_; }
 
     /// `completion` runs once the Supervisor has acted, and at once, with an error, when there is none.
-    void order(const control::Order& order, Completion completion = {});
+    void order(const control::Order& order, Completion<> completion = {});
 
     /// activityChanged() follows, also after a new attach(). An empty name follows nothing.
     void follow(const QString& entry);
@@ -27,19 +25,18 @@ public:
 signals:
     void activityChanged();
     void statusChanged();
-    /// `deliberate` tells a `quit` from a crash or an upgrade.
+    /// As control::Channel::closed().
     void detached(bool deliberate);
 
 private:
     void receive(const control::Packet& packet);
-    void detach();
+    void detach(bool deliberate);
     void complete(const Result<>& result);
 
     std::unique_ptr<control::Channel> channel_;
-    std::deque<Completion> completions_;
+    std::deque<Completion<>> completions_;
     Status status_;
     Activity activity_;
-    bool quitting_ = false;
 };
 
 } // namespace bk

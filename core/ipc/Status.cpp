@@ -1,18 +1,17 @@
 #include "ipc/Status.h"
 
 #include "ipc/Numbers.h"
+#include "platform/EnumNames.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>
 #include <QLocale>
 
-#include <array>
-
 namespace bk {
 namespace {
 
-constexpr std::array stateNames{"off",        "idle",         "connected",   "starting",
-                                "overloaded", "reconnecting", "needs-login", "failed"};
+constexpr auto stateNames =
+    namesFor<State>("off", "idle", "connected", "starting", "overloaded", "reconnecting", "needs-login", "failed");
 
 QJsonValue textOrNull(const QString& text)
 {
@@ -39,13 +38,12 @@ QList<qint64> pidsFromJson(const QJsonValue& json)
 
 QString nameOf(State state)
 {
-    return stateNames.at(static_cast<size_t>(state));
+    return stateNames.of(state);
 }
 
 State stateNamed(const QString& name)
 {
-    const auto* found = std::ranges::find(stateNames, name);
-    return found == stateNames.end() ? State::Failed : static_cast<State>(found - stateNames.begin());
+    return stateNames.find(name).value_or(State::Failed);
 }
 
 QString memoryText(qint64 bytes)
@@ -114,6 +112,12 @@ QString EntryStatus::summary(Instant now) const
     if (health.buffered > 0)
         parts += tr("%1 buffered").arg(health.buffered);
     return parts.join(", ");
+}
+
+const EntryStatus* Status::find(const QString& name) const
+{
+    const auto found = std::ranges::find(entries, name, &EntryStatus::name);
+    return found == entries.end() ? nullptr : &*found;
 }
 
 State Status::worstState() const

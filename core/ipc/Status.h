@@ -14,6 +14,12 @@ namespace bk {
 /// From best to worst.
 enum class State { Off, Idle, Connected, Starting, Overloaded, Reconnecting, NeedsLogin, Failed };
 
+/// Whether calls cannot go out, and not because the entry is off, unused or just starting.
+inline bool isTrouble(State state)
+{
+    return state > State::Starting;
+}
+
 /// The name in `status --json`.
 QString nameOf(State state);
 /// A state that a later release added counts as one that needs attention.
@@ -82,6 +88,8 @@ struct Status {
     bool paused = false;
     std::vector<EntryStatus> entries;
 
+    /// Null for an unknown name.
+    const EntryStatus* find(const QString& name) const;
     State worstState() const;
     void measureMemory();
 

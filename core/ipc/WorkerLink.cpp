@@ -1,15 +1,17 @@
 #include "ipc/WorkerLink.h"
 
+#include "platform/EnumNames.h"
+
 namespace bk::workerLink {
 namespace {
 
-constexpr std::array remarkNames{"", "hello", "waited", "hurry", "held", "released", "goodbye"};
+constexpr auto remarkNames = namesFor<Remark::Kind>("", "hello", "waited", "hurry", "held", "released", "goodbye");
 
 } // namespace
 
 void send(LineStream& stream, const Remark& remark)
 {
-    stream.write('!' + Json::object({{remarkNames.at(static_cast<size_t>(remark.kind)), remark.value}}).bytes());
+    stream.write('!' + Json::object({{remarkNames.of(remark.kind), remark.value}}).bytes());
 }
 
 void greet(LineStream& stream)
@@ -22,8 +24,8 @@ std::optional<Remark> remarkIn(const Line& line)
     if (!line.text.startsWith('!'))
         return {};
     for (const auto& [key, value] : Json::parse(line.text.sliced(1)).value_or(Json()).members()) {
-        if (const auto* name = std::ranges::find(remarkNames, key); name != remarkNames.end())
-            return Remark{static_cast<Remark::Kind>(name - remarkNames.begin()), value};
+        if (const auto kind = remarkNames.find(key))
+            return Remark{*kind, value};
     }
     return Remark();
 }

@@ -38,7 +38,7 @@ Result<> startBrowser(const QUrl& url, const QProcessEnvironment& environment)
 
 } // namespace
 
-void openInBrowser(const QUrl& url, QObject* context, const std::function<void(const Result<>&)>& done)
+void openInBrowser(const QUrl& url, QObject* context, const Completion<>& done)
 {
     QTimer::singleShot(0, context, [url, context, done] {
         if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https")) {

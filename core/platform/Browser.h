@@ -11,6 +11,6 @@ namespace bk {
 
 /// Starts $BROWSER, else the desktop's opener, detached and with no shell. `done` gets an error when there is no
 /// browser or `url` is not http(s). It is called from the event loop, and not once `context` is destroyed.
-void openInBrowser(const QUrl& url, QObject* context, const std::function<void(const Result<>&)>& done);
+void openInBrowser(const QUrl& url, QObject* context, const Completion<>& done);
 
 } // namespace bk

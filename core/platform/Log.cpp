@@ -17,11 +17,24 @@ namespace {
 
 constexpr qint64 rotationBytes = 1 << 20;
 constexpr qsizetype shortestSecret = 6;
+constexpr qsizetype mostTokens = 1000;
 
 /// The window works on files in a thread of its own.
 std::mutex secretsMutex;
+/// Longest first, so that a secret which contains another is masked whole.
 QStringList secrets;
+/// Those of them that may be forgotten, oldest first.
+QStringList tokens;
 QString logPath;
+
+/// Returns whether it is new. The caller holds the mutex.
+bool insertSecret(const QString& secret)
+{
+    if (secret.size() < shortestSecret || secrets.contains(secret))
+        return false;
+    secrets.insert(std::ranges::upper_bound(secrets, secret.size(), std::greater(), &QString::size), secret);
+    return true;
+}
 
 /// A client may never read our stderr. What its pipe cannot take is dropped.
 void writeToStandardError(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& text)
@@ -35,7 +48,7 @@ void writeToFile(QtMsgType /*type*/, const QMessageLogContext& /*context*/, cons
     const QString time = QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm:ss.zzz ");
     const QByteArray line = (time + masked(text).replace('\n', '\n' + time)).toUtf8() + '\n';
     if (native::appendToFile(logPath, line) > rotationBytes)
-        renameOver(logPath, logPath + ".1");
+        renameOver(logPath, olderFile(logPath));
 }
 
 } // namespace
@@ -51,13 +64,25 @@ void toFile(const QString& path)
     qInstallMessageHandler(makePrivateFolder(QFileInfo(path).absolutePath()) ? writeToFile : writeToStandardError);
 }
 
+QString olderFile(const QString& path)
+{
+    return path + ".1";
+}
+
 void addSecret(const QString& secret)
 {
     const std::scoped_lock lock(secretsMutex);
-    if (secret.size() < shortestSecret || secrets.contains(secret))
-        return;
-    // Longest first, so that a secret which contains another is masked whole.
-    secrets.insert(std::ranges::upper_bound(secrets, secret.size(), std::greater(), &QString::size), secret);
+    if (!insertSecret(secret))
+        tokens.removeOne(secret);
+}
+
+void addToken(const QString& token)
+{
+    const std::scoped_lock lock(secretsMutex);
+    if (insertSecret(token) || tokens.removeOne(token))
+        tokens += token;
+    if (tokens.size() > mostTokens)
+        secrets.removeOne(tokens.takeFirst());
 }
 
 QString masked(QString text)

@@ -1,6 +1,7 @@
 #include "platform/UserFile.h"
 
 #include "platform/BusyWait.h"
+#include "platform/Bytes.h"
 #include "platform/Files.h"
 #include "platform/Native.h"
 
@@ -43,9 +44,8 @@ Result<FileContent> readUserFile(const QString& path, qint64 limit)
 
 FileContent withoutByteOrderMark(FileContent content)
 {
-    constexpr QByteArrayView mark = "\xEF\xBB\xBF";
-    if (content && content->startsWith(mark))
-        content->remove(0, mark.size());
+    if (content && content->startsWith(byteOrderMark))
+        content->remove(0, byteOrderMark.size());
     return content;
 }
 

@@ -15,7 +15,6 @@ using FileContent = std::optional<QByteArray>;
 /// A symlink whose target does not exist yet counts as a missing file.
 Result<FileContent> readUserFile(const QString& path, qint64 limit);
 
-/// Some editors start a UTF-8 file with one.
 FileContent withoutByteOrderMark(FileContent content);
 
 /// Replaces, creates or deletes the file in one step, provided that it still holds `expected`; returns whether it did.

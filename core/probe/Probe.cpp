@@ -2,22 +2,18 @@
 
 #include "platform/Log.h"
 #include "platform/Program.h"
+#include "platform/Words.h"
 #include "protocol/Revision.h"
 #include "settings/Settings.h"
 
 #include <QJsonDocument>
-
-#include <set>
 
 namespace bk {
 namespace {
 
 /// Long enough for a first start through npx or uvx.
 constexpr Duration openingPatience = 40s;
-/// A status lags behind the sessions, so a state is believed only once it has lasted this long.
-constexpr Duration settlingTime = 1500ms;
-constexpr Duration retryDelay = 500ms;
-constexpr Duration watchInterval = 100ms;
+constexpr Duration healthPatience = 500ms;
 constexpr qsizetype longestError = 2000;
 
 QString wordsOf(const Json& error)
@@ -32,22 +28,17 @@ bool isFromRelay(const Json& error)
 
 QString becauseOf(const QString& reason)
 {
-    return reason.isEmpty() ? QString() : ": " + log::excerpt(reason, longestError);
+    return because(log::excerpt(reason, longestError));
 }
 
 } // namespace
 
-struct Probe::Listing {
-    Completion<std::vector<Json>> done;
-    std::vector<Json> tools;
-    std::set<std::string> cursors;
-};
-
 Probe::Probe(QString server, const QStringList& relay, const QProcessEnvironment& environment)
     : server_(std::move(server)), relay_({QStringList{program::path()} + relay, environment}),
-      watchTimer_([this] { watchEntry(); }), openTimer_([this] {
+      watch_(server_, [this](const Health& health) { judgeEntry(health); }), openTimer_([this] {
+          const Health& health = witness_ == Witness::Trial ? trialHealth_ : watch_.health();
           finishOpening(fail(QString("'%1' did not answer within %2%3")
-                                 .arg(server_, formatDuration(openingPatience), becauseOf(health_.lastError))));
+                                 .arg(server_, formatDuration(openingPatience), becauseOf(health.lastError))));
       })
 {
     connect(&relay_, &ChildProcess::started, this, &Probe::onStarted);
@@ -57,12 +48,11 @@ Probe::Probe(QString server, const QStringList& relay, const QProcessEnvironment
 
 Result<std::unique_ptr<Probe>> Probe::forEntry(const QString& name)
 {
-    const auto entry = loadEntry(name);
-    if (!entry)
-        return fail(entry.error());
-    if (!entry->enabled)
-        return fail(QString("'%1' is switched off; switch it on with `bridgekeeper enable`").arg(entry->name));
-    return std::make_unique<Probe>(entry->name, QStringList{"connect", entry->name});
+    return loadSettings()
+        .and_then([&name](const Settings& settings) { return settings.requireOn(name); })
+        .map([&name](const Entry&) {
+            return std::make_unique<Probe>(name, QStringList{"connect", name});
+        });
 }
 
 std::unique_ptr<Probe> Probe::forTrial(const Entry& entry)
@@ -80,13 +70,13 @@ void Probe::open(Completion<> done)
     opened_ = std::move(done);
     openTimer_.startIn(openingPatience);
     if (witness_ == Witness::Supervisor)
-        watchTimer_.startIn(watchInterval);
+        watch_.start();
     relay_.start();
 }
 
-void Probe::listTools(Completion<std::vector<Json>> done)
+void Probe::listTools(const Completion<std::vector<Json>>& done)
 {
-    listMore(std::make_shared<Listing>(Listing{std::move(done)}), {});
+    listMore(std::make_shared<ToolPages>(), {}, done);
 }
 
 void Probe::callTool(const QString& name, const Json& arguments, Completion<Json> done)
@@ -97,6 +87,7 @@ void Probe::callTool(const QString& name, const Json& arguments, Completion<Json
 void Probe::close(std::function<void()> done)
 {
     opened_ = {};
+    watch_.stop();
     const auto abandoned = std::exchange(awaited_, {});
     if (!relay_.isRunning())
         return done();
@@ -132,26 +123,20 @@ void Probe::ask(Method method, const Json& params, Completion<Json> done)
     });
 }
 
-void Probe::listMore(const std::shared_ptr<Listing>& listing, const Json& cursor)
+void Probe::listMore(const std::shared_ptr<ToolPages>& pages, const Json& cursor,
+                     const Completion<std::vector<Json>>& done)
 {
-    ask(Method::ListTools, Json::object({{"cursor", cursor}}), [this, listing](const Result<Json>& page) {
-        if (!page)
-            return listing->done(fail(page.error()));
-        const Json::Members members = page->members();
-        std::ranges::move(members["tools"].elements(), std::back_inserter(listing->tools));
-        const Json next = members["nextCursor"];
-        if (next.toString().empty())
-            return listing->done(std::move(listing->tools));
-        if (!listing->cursors.insert(next.toString()).second)
-            return listing->done(fail(QString("'%1' repeats a page of its tool list without end").arg(server_)));
-        listMore(listing, next);
+    ask(Method::ListTools, Json::object({{"cursor", cursor}}), [this, pages, done](const Result<Json>& page) {
+        const auto next = page.and_then([&pages](const Json& result) { return pages->add(result); });
+        if (!next)
+            return done(fail(next.error()));
+        *next ? listMore(pages, *next, done) : done(pages->tools());
     });
 }
 
 void Probe::onStarted()
 {
-    // Room for what a relay adds to a message at the limit.
-    stdio_ = std::make_unique<LineStream>(relay_.takeStdio(), 2 * maxMessageBytes);
+    stdio_ = std::make_unique<LineStream>(relay_.takeStdio(), maxRelayedBytes);
     errors_ = std::make_unique<LineStream>(relay_.takeErrors(), 8 * longestError);
     connect(stdio_.get(), &LineStream::lineReceived, this, &Probe::onLine);
     connect(errors_.get(), &LineStream::lineReceived, this, &Probe::onErrorLine);
@@ -165,7 +150,7 @@ void Probe::onGreeted(const Result<Json>& greeting)
     if (!greeting && witness_ == Witness::Trial) {
         // These words are meant for a model. The health that usually follows them names the cause alone.
         lastWords_ = greeting.error();
-        return refusalTimer_.startIn(retryDelay);
+        return refusalTimer_.startIn(healthPatience);
     }
     if (!greeting)
         return finishOpening(fail(greeting.error()));
@@ -210,7 +195,7 @@ void Probe::onErrorLine(const Line& line)
         lastWords_ = line.text;
         return;
     }
-    health_ = Health::fromJson(health.object());
+    trialHealth_ = Health::fromJson(health.object());
     judgeTrial();
 }
 
@@ -229,52 +214,29 @@ void Probe::onEnded(const QString& how)
         closed();
 }
 
-/// Polls, because the Supervisor may be one that `connect` has yet to start.
-void Probe::watchEntry()
-{
-    if (!opened_)
-        return;
-    watchTimer_.startIn(watchInterval);
-    if (!observer_.isAttached()) {
-        observer_.attach();
-        return;
-    }
-    const std::vector<EntryStatus>& entries = observer_.status().entries;
-    const auto entry = std::ranges::find(entries, server_, &EntryStatus::name);
-    if (entry == entries.end())
-        return;
-    const Instant now = systemClock().now();
-    if (std::exchange(health_, entry->health).state != health_.state)
-        healthSince_ = now;
-    if (now >= healthSince_ + settlingTime)
-        return judgeEntry();
-    // One failed attempt is no outage, and the next might otherwise be a whole backoff step away.
-    if (health_.state > State::Starting && now >= healthSince_ + retryDelay && !std::exchange(hasRetried_, true))
-        observer_.order({control::Verb::Retry, server_});
-}
-
-void Probe::judgeEntry()
+void Probe::judgeEntry(const Health& health)
 {
     // Some servers never answer a method that they lack.
-    if (health_.state == State::Connected && isGreeted_)
+    if (health.state == State::Connected && isGreeted_)
         return finishOpening({});
-    if (health_.state > State::Starting) {
+    if (isTrouble(health.state)) {
         finishOpening(fail(QString("'%1' cannot be reached (%2)%3; `bridgekeeper logs` may say more")
-                               .arg(server_, nameOf(health_.state), becauseOf(health_.lastError))));
+                               .arg(server_, nameOf(health.state), becauseOf(health.lastError))));
     }
 }
 
 void Probe::judgeTrial()
 {
-    if (health_.state == State::Connected && isGreeted_)
+    if (trialHealth_.state == State::Connected && isGreeted_)
         return finishOpening({});
-    if (!health_.lastError.isEmpty() && !(awaitsLaunch_ && health_.state == State::Reconnecting))
-        finishOpening(fail(health_.lastError));
+    if (!trialHealth_.lastError.isEmpty() && !(awaitsLaunch_ && trialHealth_.state == State::Reconnecting))
+        finishOpening(fail(trialHealth_.lastError));
 }
 
 void Probe::finishOpening(const Result<>& result)
 {
     openTimer_.stop();
+    watch_.stop();
     if (const auto opened = std::exchange(opened_, {}))
         opened(result);
 }

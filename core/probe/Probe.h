@@ -2,8 +2,9 @@
 // lists for a server that is down, so a Probe is open only once it has seen that the server itself is there.
 #pragma once
 
-#include "ipc/Observer.h"
 #include "platform/ChildProcess.h"
+#include "probe/EntryWatch.h"
+#include "protocol/ToolPages.h"
 #include "settings/Entry.h"
 
 #include <map>
@@ -14,9 +15,6 @@ namespace bk {
 class Probe : public QObject {
     Q_OBJECT
 public:
-    template <class T = void>
-    using Completion = std::function<void(const Result<T>&)>;
-
     /// Hands an entry to the hidden command `trial`. Any user can read a process's arguments, but not its environment.
     static constexpr const char* trialVariable = "BRIDGEKEEPER_TRIAL_ENTRY";
 
@@ -31,28 +29,27 @@ public:
     /// Call once, and wait for its success before asking anything.
     void open(Completion<> done);
     /// Gathers a list that comes in pages.
-    void listTools(Completion<std::vector<Json>> done);
+    void listTools(const Completion<std::vector<Json>>& done);
     /// A result with `isError` is a result. A JSON-RPC error is a failure.
     void callTool(const QString& name, const Json& arguments, Completion<Json> done);
     /// Cancels what is in flight, and waits for the relay to end its session.
     void close(std::function<void()> done);
 
 private:
-    struct Listing;
     /// Who knows whether the server is there.
     enum class Witness { Supervisor, Trial };
 
     void send(Method method, const Json& params, Completion<Message> done);
     void ask(Method method, const Json& params, Completion<Json> done);
-    void listMore(const std::shared_ptr<Listing>& listing, const Json& cursor);
+    void listMore(const std::shared_ptr<ToolPages>& pages, const Json& cursor,
+                  const Completion<std::vector<Json>>& done);
 
     void onStarted();
     void onGreeted(const Result<Json>& greeting);
     void onLine(Line& line);
     void onErrorLine(const Line& line);
     void onEnded(const QString& how);
-    void watchEntry();
-    void judgeEntry();
+    void judgeEntry(const Health& health);
     void judgeTrial();
     void finishOpening(const Result<>& result);
 
@@ -71,11 +68,8 @@ private:
     qint64 lastId_ = 0;
     bool isGreeted_ = false;
 
-    Observer observer_;
-    Health health_;
-    Instant healthSince_;
-    bool hasRetried_ = false;
-    Timer watchTimer_;
+    EntryWatch watch_;
+    Health trialHealth_;
     Timer openTimer_;
     Timer refusalTimer_{[this] { finishOpening(fail(lastWords_)); }};
 };

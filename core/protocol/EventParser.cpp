@@ -1,15 +1,11 @@
 #include "protocol/EventParser.h"
 
+#include "platform/Bytes.h"
 #include "platform/Memory.h"
 
 #include <algorithm>
 
 namespace bk {
-namespace {
-
-constexpr QByteArrayView byteOrderMark = "\xEF\xBB\xBF";
-
-} // namespace
 
 std::optional<Event> EventParser::next(std::string_view& bytes)
 {

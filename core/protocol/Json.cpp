@@ -1,6 +1,7 @@
 // The half of Json that builds and edits.
 #include "protocol/Json.h"
 
+#include "platform/Bytes.h"
 #include "platform/Memory.h"
 #include "protocol/JsonString.h"
 
@@ -31,7 +32,7 @@ Json Json::fromValid(QByteArray text)
         text.reserve(text.size() + padding);
     Json json;
     json.owner_ = std::move(text);
-    json.raw_ = {json.owner_.constData(), static_cast<size_t>(json.owner_.size())};
+    json.raw_ = viewOf(json.owner_);
     return json;
 }
 

@@ -50,6 +50,8 @@ public:
     std::string_view raw() const { return raw_; }
     qsizetype size() const { return std::ssize(raw_); }
     QByteArray bytes() const { return {raw_.data(), size()}; }
+    /// A copy with a buffer of its own, for a slice that will outlive a large message.
+    Json detached() const { return fromValid(bytes()); }
     /// The buffer that raw() points into.
     const QByteArray& owner() const { return owner_; }
 

@@ -32,14 +32,13 @@ std::optional<Line> LineReader::finish()
 
 void LineReader::append(std::string_view bytes)
 {
-    constexpr qsizetype kept = 512;
     QByteArray& text = line_.text;
     const qsizetype size = text.size() + std::ssize(bytes);
     makeRoom(text, size + Json::padding);
     text.append(bytes);
     line_.oversize = line_.oversize || size > limit_;
-    if (line_.oversize && size > 2 * kept)
-        text = text.first(kept) + text.last(kept);
+    if (line_.oversize)
+        text = endsOf(text);
 }
 
 } // namespace bk

@@ -1,6 +1,7 @@
 // A Stream that carries one message on each line.
 #pragma once
 
+#include "platform/Bytes.h"
 #include "platform/Stream.h"
 #include "protocol/LineReader.h"
 
@@ -13,10 +14,7 @@ public:
     explicit LineStream(std::unique_ptr<Stream> stream, qsizetype limit = maxMessageBytes);
 
     void write(const Json& json) { stream_->writeLine(json.owner(), json.raw()); }
-    void write(const QByteArray& line)
-    {
-        stream_->writeLine(line, {line.constData(), static_cast<size_t>(line.size())});
-    }
+    void write(const QByteArray& line) { stream_->writeLine(line, viewOf(line)); }
     Stream& stream() const { return *stream_; }
 
     /// Delivers all that has arrived, an unfinished last line too: for when the writer is known to be dead.

@@ -1,11 +1,14 @@
 #include "protocol/Message.h"
 
+#include "platform/Bytes.h"
 #include "protocol/Revision.h"
 
 #include <QRegularExpression>
 
 namespace bk {
 namespace {
+
+constexpr qsizetype idReach = 512;
 
 Message envelope(std::vector<Json::Member> members)
 {
@@ -22,8 +25,8 @@ bool isId(const Json& id)
 
 Result<Json> parseWireJson(QByteArray text)
 {
-    if (text.startsWith("\xEF\xBB\xBF"))
-        text.replace(0, 3, "   ");
+    if (text.startsWith(byteOrderMark))
+        std::fill_n(text.data(), byteOrderMark.size(), ' ');
     auto json = Json::parse(std::move(text));
     constexpr auto none = std::string_view::npos;
     if (!json || (json->raw().find('\n') == none && json->raw().find('\r') == none))
@@ -34,12 +37,17 @@ Result<Json> parseWireJson(QByteArray text)
     return Json::fromValid(std::move(line));
 }
 
-Result<std::vector<Json>> splitBatch(const Json& json)
+std::optional<std::vector<Json>> itemsOf(const Json& list)
 {
-    std::vector<Json> elements = json.isArray() ? json.elements(maxListItems + 1) : std::vector{json};
-    if (elements.size() > maxListItems)
-        return fail(QString("it is a batch of more than %1 messages").arg(maxListItems));
-    return elements;
+    std::vector<Json> items = list.elements(maxListItems + 1);
+    return items.size() > maxListItems ? std::nullopt : std::optional(std::move(items));
+}
+
+Result<std::vector<Json>> splitBatch(const Json& array)
+{
+    if (auto items = itemsOf(array))
+        return std::move(*items);
+    return fail(QString("it is a batch of more than %1 messages").arg(maxListItems));
 }
 
 std::optional<Message> Message::from(const Json& json)
@@ -100,23 +108,30 @@ Message Message::withId(const Json& id) const
 {
     if (id == id_)
         return *this;
-    return from(id_ ? json_.replaced(id_, id) : json_.with("id", id)).value();
+    return id_ ? replaced(id_, id) : from(json_.with("id", id)).value();
 }
 
 Message Message::withParams(const Json& params) const
 {
-    return from(params_ ? json_.replaced(params_, params) : json_.with("params", params)).value();
+    return params_ ? replaced(params_, params) : from(json_.with("params", params)).value();
 }
 
 Message Message::withResult(const Json& result) const
 {
     const bool isSame = result.raw().data() == result_.raw().data() && result.size() == result_.size();
-    return isSame ? *this : from(json_.replaced(result_, result)).value();
+    return isSame ? *this : replaced(result_, result);
+}
+
+Message Message::replaced(const Json& part, const Json& replacement) const
+{
+    return from(json_.replaced(part, replacement)).value();
 }
 
 Result<std::vector<Message>> messagesIn(QByteArray text)
 {
-    const auto elements = parseWireJson(std::move(text)).and_then(splitBatch);
+    const auto elements = parseWireJson(std::move(text)).and_then([](const Json& json) {
+        return json.isArray() ? splitBatch(json) : std::vector{json};
+    });
     if (!elements)
         return fail(elements.error());
     std::vector<Message> messages;
@@ -139,31 +154,53 @@ bool echoesId(const Json& echo, const Json& id)
     return echo == id || idKey(echo) == idKey(id) || (echo.toNumber() && echo.toNumber() == id.toNumber());
 }
 
+QByteArray endsOf(const QByteArray& text)
+{
+    return text.size() > 2 * idReach ? text.first(idReach) + text.last(idReach) : text;
+}
+
 Json salvageId(const QByteArray& text)
 {
-    constexpr qsizetype reach = 512;
     static const QString id = R"re("id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")\s*)re";
     static const QString scalar = R"re("\w+"\s*:\s*"[^"\\]*"\s*)re";
     static const QRegularExpression first(R"(\A\s*\{\s*(?:)" + scalar + R"(,\s*)*)" + id + "[,}]");
     static const QRegularExpression last(R"(,\s*)" + id + R"((?:,\s*)" + scalar + R"()*\}\s*\z)");
-    auto match = first.match(QString::fromUtf8(text.left(reach)));
+    auto match = first.match(QString::fromUtf8(text.left(idReach)));
     if (!match.hasMatch())
-        match = last.match(QString::fromUtf8(text.right(reach)));
+        match = last.match(QString::fromUtf8(text.right(idReach)));
     return Json::parse(match.captured(1).toUtf8()).value_or(Json());
+}
+
+Json textBlock(const Json& text)
+{
+    return Json::object({{"type", R"("text")"_json}, {"text", text}});
 }
 
 Json textBlock(const QString& text)
 {
-    return Json::object({{"type", R"("text")"_json}, {"text", Json::text(text)}});
+    return textBlock(Json::text(text));
+}
+
+Json textResult(const QString& text)
+{
+    return Json::object({{"content", Json::array({textBlock(text)})}});
+}
+
+bool takesToolResult(const Message& request)
+{
+    return request.method() == Method::CallTool && !request.param("task");
+}
+
+Json toolError(const Message& call, const Json& text)
+{
+    return Json::object(
+        {{"content", Json::array({textBlock(text)})}, {"isError", "true"_json}, revision::resultTypeFor(call)});
 }
 
 Message failureReply(const Message& request, const QString& text)
 {
-    if (request.method() != Method::CallTool || request.param("task"))
-        return Message::errorReply(request.id(), ErrorCode::Internal, text);
-    return Message::reply(request.id(), Json::object({{"content", Json::array({textBlock(text)})},
-                                                      {"isError", "true"_json},
-                                                      revision::resultTypeFor(request)}));
+    return takesToolResult(request) ? Message::reply(request.id(), toolError(request, Json::text(text)))
+                                    : Message::errorReply(request.id(), ErrorCode::Internal, text);
 }
 
 } // namespace bk

@@ -10,6 +10,8 @@ namespace bk {
 
 /// The size limit of one message, counted after decompression.
 inline constexpr qsizetype maxMessageBytes = 64 << 20;
+/// For what comes from a relay of ours, which may have added to a message at the limit.
+inline constexpr qsizetype maxRelayedBytes = 2 * maxMessageBytes;
 /// The most messages in a batch, tools in a list, or blocks that are paged one by one.
 inline constexpr size_t maxListItems = 100'000;
 
@@ -19,15 +21,20 @@ enum class ErrorCode {
     MethodNotFound = -32601,
     InvalidParams = -32602,
     Internal = -32603,
+    /// Revision 2026-07-28 uses InvalidParams for this.
+    ResourceNotFound = -32002,
     HeaderMismatch = -32020,
     MissingCapability = -32021,
+    UnsupportedRevision = -32022,
 };
 
 /// Reads JSON as it travels, and drops a byte order mark and any line breaks between tokens, so that it fits a line.
 Result<Json> parseWireJson(QByteArray text);
 
-/// The elements of a batch, or the value itself when it is no array.
-Result<std::vector<Json>> splitBatch(const Json& json);
+/// The elements of an array that a peer sent; nothing when there are more than maxListItems.
+std::optional<std::vector<Json>> itemsOf(const Json& list);
+/// The same for a batch, with an error that says so.
+Result<std::vector<Json>> splitBatch(const Json& array);
 
 class Message {
 public:
@@ -57,10 +64,17 @@ public:
     bool hasError(ErrorCode code) const { return error_["code"].toNumber() == static_cast<int>(code); }
     /// One member of `params`, without reading them again.
     Json param(std::string_view key) const { return paramMembers_[key]; }
+    /// The token under which a request asks for progress, if it does.
+    Json progressToken() const { return param("_meta")["progressToken"]; }
+    /// Whether it is the error of a peer that could not read the request's id.
+    bool isAnonymousError() const { return error_ && (!id_ || id_.type() == Json::Type::Null); }
 
     Message withId(const Json& id) const;
     Message withParams(const Json& params) const;
+    Message withParam(std::string_view key, const Json& value) const { return withParams(params_.with(key, value)); }
     Message withResult(const Json& result) const;
+    /// A copy in which `part`, a slice of this message, is replaced.
+    Message replaced(const Json& part, const Json& replacement) const;
 
 private:
     Kind kind_ = Kind::Notification;
@@ -83,12 +97,21 @@ Result<std::vector<Message>> messagesIn(QByteArray text);
 std::string idKey(const Json& id);
 /// Whether `echo` is `id`, perhaps rounded or respelled by a server that holds numbers as doubles.
 bool echoesId(const Json& echo, const Json& id);
+/// The first and last bytes of a text: all that salvageId() reads.
+QByteArray endsOf(const QByteArray& text);
 /// The id in text that was too large or too broken to parse, when it stands first or last as SDKs put it.
 Json salvageId(const QByteArray& text);
 
 /// A `{"type": "text"}` content block.
+Json textBlock(const Json& text);
 Json textBlock(const QString& text);
-/// A tool result with `isError`, or a JSON-RPC error where the request could not take such a result.
+/// A tool result of one text block.
+Json textResult(const QString& text);
+/// Whether a tool result can answer the request. A call that expects a task takes none.
+bool takesToolResult(const Message& request);
+/// A tool result with `isError`.
+Json toolError(const Message& call, const Json& text);
+/// A tool error, or a JSON-RPC error for a request that takes none.
 Message failureReply(const Message& request, const QString& text);
 
 } // namespace bk

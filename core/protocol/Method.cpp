@@ -38,6 +38,9 @@ constexpr std::array knownMethods{
     KnownMethod{Method::ToolsChanged, "notifications/tools/list_changed"},
     KnownMethod{Method::PromptsChanged, "notifications/prompts/list_changed"},
     KnownMethod{Method::ResourcesChanged, "notifications/resources/list_changed"},
+    KnownMethod{Method::ResourceUpdated, "notifications/resources/updated"},
+    KnownMethod{Method::RootsChanged, "notifications/roots/list_changed"},
+    KnownMethod{Method::Log, "notifications/message"},
 };
 
 const KnownMethod& known(Method method)

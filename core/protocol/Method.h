@@ -33,6 +33,9 @@ enum class Method {
     ToolsChanged,
     PromptsChanged,
     ResourcesChanged,
+    ResourceUpdated,
+    RootsChanged,
+    Log,
 };
 
 Method methodNamed(std::string_view name);

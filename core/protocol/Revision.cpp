@@ -4,10 +4,14 @@
 
 namespace bk::revision {
 
+Json askedBy(const Message& request)
+{
+    return request.method() == Method::Initialize ? Json() : request.param("_meta")[versionKey];
+}
+
 bool isStateless(const Message& request)
 {
-    const Json meta = request.param("_meta");
-    return meta && request.method() != Method::Initialize && meta[versionKey];
+    return static_cast<bool>(askedBy(request));
 }
 
 Json::Member resultTypeFor(const Message& request)

@@ -16,6 +16,8 @@ inline constexpr std::string_view clientInfoKey = "io.modelcontextprotocol/clien
 inline constexpr std::string_view logLevelKey = "io.modelcontextprotocol/logLevel";
 inline constexpr std::string_view subscriptionKey = "io.modelcontextprotocol/subscriptionId";
 
+/// The revision that a request names; no value for one from a client that shakes hands.
+Json askedBy(const Message& request);
 bool isStateless(const Message& request);
 /// The member that a final result of ours needs for this request; it has no value for an older client's.
 Json::Member resultTypeFor(const Message& request);

@@ -1,5 +1,6 @@
 #include "relay/Backend.h"
 
+#include "auth/Account.h"
 #include "auth/Resource.h"
 #include "platform/Paths.h"
 #include "settings/CommandLine.h"
@@ -37,7 +38,7 @@ RelayConfig relayConfigFor(const Entry& entry)
     const Options& options = entry.options;
     const bool isAdapter = entry.kind() == Kind::Adapter;
     SessionConfig session{.server = entry.label(), .entry = entry.name};
-    session.retryInterval = options.initialRetryInterval.value_or(session.retryInterval);
+    session.retryInterval = options.retryInterval();
     session.maxWait = options.maxWait.value_or(session.maxWait);
     session.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
     session.requestTimeout = options.requestTimeout.value_or(isAdapter ? 15s : 0ms);
@@ -77,6 +78,25 @@ Backend::Backend(const Entry& entry, const QByteArray& context, UpstreamMaker ma
     config.records = !entry.name.isEmpty();
 }
 
+Pipeline Backend::relayFor(Relay::Peer peer, std::unique_ptr<Stream> client)
+{
+    Pipeline pipeline{makeUpstream()};
+    pipeline.relay = std::make_unique<Relay>(peer, std::move(client), *pipeline.upstream, breaker, config);
+    Relay* relay = pipeline.relay.get();
+    if (launcher)
+        QObject::connect(launcher.get(), &Launcher::mayBeListening, relay, &Relay::reconnectNow);
+    if (multiplexer) {
+        const auto retry = [relay] { relay->session().retry(); };
+        QObject::connect(multiplexer.get(), &Multiplexer::cameUp, relay, retry, Qt::QueuedConnection);
+    }
+    return pipeline;
+}
+
+Pipeline Backend::quietRelay()
+{
+    return relayFor(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()));
+}
+
 void Backend::launch(const Entry& entry)
 {
     if (entry.options.launch.isEmpty())
@@ -85,6 +105,14 @@ void Backend::launch(const Entry& entry)
     // The successor of a killed worker needs the program's port at once.
     recipe.grace = ProcessTree::Grace::None;
     launcher = std::make_unique<Launcher>(std::move(recipe), config.session.retryInterval);
+}
+
+void Backend::skipWait() const
+{
+    if (launcher)
+        launcher->retry();
+    if (multiplexer)
+        multiplexer->skipWait();
 }
 
 void Backend::close(const std::function<void()>& done) const
@@ -96,18 +124,16 @@ std::unique_ptr<Backend> makeLocalBackend(const Entry& entry)
 {
     return std::make_unique<Backend>(
         entry, QDir(entry.options.folder).absolutePath().toUtf8(),
-        [recipe = recipeFor(entry.command, entry.options), interval = entry.options.initialRetryInterval] {
-            return std::make_unique<Translator>(std::make_unique<ProcessUpstream>(recipe),
-                                                interval.value_or(defaultRetryInterval));
+        [recipe = recipeFor(entry.command, entry.options), interval = entry.options.retryInterval()] {
+            return std::make_unique<Translator>(std::make_unique<ProcessUpstream>(recipe), interval);
         });
 }
 
 std::unique_ptr<Backend> makeSharedBackend(const Entry& entry)
 {
     const Options& options = entry.options;
-    const auto multiplexer =
-        std::make_shared<Multiplexer>(std::make_unique<ProcessUpstream>(recipeFor(entry.command, options)),
-                                      systemClock(), options.initialRetryInterval.value_or(defaultRetryInterval));
+    const auto multiplexer = std::make_shared<Multiplexer>(
+        std::make_unique<ProcessUpstream>(recipeFor(entry.command, options)), systemClock(), options.retryInterval());
     auto backend = std::make_unique<Backend>(entry, "shared", [multiplexer] { return multiplexer->makeUpstream(); });
     backend->multiplexer = multiplexer;
     backend->runsOnDemand = options.lazy || options.idleStop.value_or(0ms) > 0ms;

@@ -9,6 +9,12 @@ namespace bk {
 
 class Multiplexer;
 
+/// A relay, and the upstream that it runs on.
+struct Pipeline {
+    std::unique_ptr<Upstream> upstream;
+    std::unique_ptr<Relay> relay;
+};
+
 class Backend {
 public:
     /// What it makes may refer to what the function holds.
@@ -17,11 +23,16 @@ public:
     /// `context` is whatever shapes the server's lists, apart from the entry's settings.
     Backend(const Entry& entry, const QByteArray& context, UpstreamMaker makeUpstream);
 
-    /// The backend must outlive the upstream.
+    /// The backend must outlive what these three make.
     std::unique_ptr<Upstream> makeUpstream() const { return makeUpstream_(); }
+    Pipeline relayFor(Relay::Peer peer, std::unique_ptr<Stream> client);
+    /// A relay with no client. It shows whether the server is up, once its session is given a handshake.
+    Pipeline quietRelay();
     /// Starts the program of --launch, if the entry has one.
     void launch(const Entry& entry);
-    /// Stops it again.
+    /// Has a program that crashed, launched or shared, start again now.
+    void skipWait() const;
+    /// Stops the launched program.
     void close(const std::function<void()>& done) const;
 
     RelayConfig config;

@@ -56,8 +56,7 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
         account += header.value + '\n';
     const auto client = std::make_shared<HttpClient>();
     const auto authenticator = authenticatorFor(entry, client, *resource);
-    const RemoteServer server{*client, resource->endpoint, resource->headers,
-                              options.initialRetryInterval.value_or(defaultRetryInterval),
+    const RemoteServer server{*client, resource->endpoint, resource->headers, options.retryInterval(),
                               authenticator ? &authenticator->vault().authorization() : nullptr};
     auto backend =
         std::make_unique<Backend>(entry, account, [client, authenticator, server, transport = options.transport] {

@@ -3,6 +3,7 @@
 #include "ipc/WorkerLink.h"
 #include "platform/Log.h"
 #include "platform/SystemEvents.h"
+#include "platform/Words.h"
 
 namespace bk {
 
@@ -92,8 +93,9 @@ void Relay::healthChanged()
     const bool isNews = health.state != logged_.state || health.lastError != logged_.lastError;
     if (isNews && (health.state != State::Starting || !health.lastError.isEmpty())) {
         logged_ = health;
-        const QString why = health.lastError.isEmpty() ? QString() : ": " + health.lastError;
-        qCInfo(lcBridge).noquote() << QString("bridgekeeper: %1: %2%3").arg(server_, nameOf(health.state), why);
+
+        qCInfo(lcBridge).noquote()
+            << QString("bridgekeeper: %1: %2%3").arg(server_, nameOf(health.state), because(health.lastError));
     }
     emit healthUpdated();
 }

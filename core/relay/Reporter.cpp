@@ -17,12 +17,11 @@ bool Reporter::attach()
     channel_ = control::Channel::toSupervisor(hello_);
     if (!channel_)
         return false;
-    quitting_ = false;
     sent_.reset();
     connect(channel_.get(), &control::Channel::received, this, &Reporter::receive);
-    connect(channel_.get(), &control::Channel::closed, this, [this] {
+    connect(channel_.get(), &control::Channel::closed, this, [this](bool deliberate) {
         channel_.reset();
-        emit detached(quitting_);
+        emit detached(deliberate);
     });
     return true;
 }
@@ -31,7 +30,7 @@ bool Reporter::catchUp()
 {
     if (channel_)
         channel_->stream().readAvailable();
-    return channel_ && !quitting_;
+    return channel_ && !channel_->hasHeardQuit();
 }
 
 void Reporter::remind(const Entry& entry)
@@ -65,7 +64,6 @@ void Reporter::receive(const control::Packet& packet)
         emit assigned(assignment->entry);
         reportSoon();
     } else if (const auto* order = std::get_if<control::Order>(&packet)) {
-        quitting_ = quitting_ || order->verb == control::Verb::Quit;
         emit ordered(order->verb);
     }
 }

@@ -28,7 +28,7 @@ public:
 signals:
     void assigned(const std::optional<bk::Entry>& entry);
     void ordered(bk::control::Verb verb);
-    /// `deliberate` tells a `quit` from a crash or an upgrade.
+    /// As control::Channel::closed().
     void detached(bool deliberate);
 
 private:
@@ -40,7 +40,6 @@ private:
     std::optional<Report> sent_;
     Timer timer_;
     qint64 supervisorPid_ = 0;
-    bool quitting_ = false;
 };
 
 } // namespace bk

@@ -4,7 +4,6 @@
 #include "platform/Paths.h"
 #include "platform/Program.h"
 #include "protocol/Revision.h"
-#include "upstream/Multiplexer.h"
 
 namespace bk {
 namespace {
@@ -76,7 +75,7 @@ void Worker::serve(Entry entry)
         // The quiet session is what keeps a shared process running between clients.
         if (!backend_->multiplexer)
             stopWatching();
-        const Relay* relay = &addRelay(Relay::Peer::Connect, std::move(stream));
+        const Relay* relay = &addRelay(backend_->relayFor(Relay::Peer::Connect, std::move(stream)));
         connect(relay, &Relay::finished, this, [this] {
             if (--clients_ == 0 && backend_->isOnThisMachine)
                 watch();
@@ -98,10 +97,7 @@ void Worker::obey(control::Verb verb)
     } else if (verb == control::Verb::Poll) {
         reporter_.reportSoon();
     } else if (verb == control::Verb::Retry && backend_) {
-        if (backend_->launcher)
-            backend_->launcher->retry();
-        if (backend_->multiplexer)
-            backend_->multiplexer->skipWait();
+        backend_->skipWait();
         for (const Pipeline& pipeline : pipelines_)
             pipeline.relay->session().retry();
         if (clients_ == 0)
@@ -109,19 +105,9 @@ void Worker::obey(control::Verb verb)
     }
 }
 
-Relay& Worker::addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream)
+Relay& Worker::addRelay(Pipeline pipeline)
 {
-    Pipeline& pipeline = pipelines_.emplace_back(Pipeline{backend_->makeUpstream()});
-    pipeline.relay =
-        std::make_unique<Relay>(peer, std::move(stream), *pipeline.upstream, backend_->breaker, backend_->config);
-    Relay* relay = pipeline.relay.get();
-    if (backend_->launcher)
-        connect(backend_->launcher.get(), &Launcher::mayBeListening, relay, &Relay::reconnectNow);
-    if (backend_->multiplexer) {
-        connect(
-            backend_->multiplexer.get(), &Multiplexer::cameUp, relay, [relay] { relay->session().retry(); },
-            Qt::QueuedConnection);
-    }
+    Relay* relay = pipelines_.emplace_back(std::move(pipeline)).relay.get();
     reporter_.follow(*relay);
     connect(
         relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
@@ -143,7 +129,7 @@ void Worker::watch()
 {
     if (watcher_ != nullptr || isStopping_ || backend_->runsOnDemand)
         return;
-    watcher_ = &addRelay(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()));
+    watcher_ = &addRelay(backend_->quietRelay());
     watcher_->session().openWith(revision::ownHandshake());
     // The end of our own child needs no ping to be noticed.
     if (!backend_->multiplexer)

@@ -24,15 +24,10 @@ signals:
     void finished(bool isClean);
 
 private:
-    struct Pipeline {
-        std::unique_ptr<Upstream> upstream;
-        std::unique_ptr<Relay> relay;
-    };
-
     void finish();
     void serve(Entry entry);
     void obey(control::Verb verb);
-    Relay& addRelay(Relay::Peer peer, std::unique_ptr<Stream> stream);
+    Relay& addRelay(Pipeline pipeline);
     void removeRelay(const Relay* relay);
     void watch();
     void stopWatching();

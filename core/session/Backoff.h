@@ -7,8 +7,6 @@
 
 namespace bk {
 
-inline constexpr Duration defaultRetryInterval = 5s;
-
 /// Waits of 1, 2, 4, 8, 8... times an interval, each varied by 15% so that clients do not return in step.
 class Backoff {
 public:

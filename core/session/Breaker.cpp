@@ -2,12 +2,14 @@
 
 namespace bk {
 
-bool Breaker::spendRetry()
+std::optional<Duration> Breaker::spendRetry(int earlier)
 {
-    if (budget_ < retryCost)
-        return false;
+    constexpr int mostQuickRetries = 3;
+    constexpr Duration firstQuickRetry = 100ms;
+    if (open_ || earlier >= mostQuickRetries || budget_ < retryCost)
+        return {};
     budget_ -= retryCost;
-    return true;
+    return backoff_.jittered(firstQuickRetry * (1 << earlier));
 }
 
 void Breaker::earn()

@@ -17,8 +17,8 @@ class Breaker : public QObject {
 public:
     explicit Breaker(Backoff backoff) : backoff_(backoff) {}
 
-    /// Returns whether the budget still held a retry.
-    bool spendRetry();
+    /// The wait before a quick retry of a call that has had `earlier` ones. None once those or the budget have run out.
+    std::optional<Duration> spendRetry(int earlier);
     void earn();
 
     /// Opens the breaker or, when it is open, ends a trial and honours the failure's Retry-After.

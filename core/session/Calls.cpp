@@ -1,14 +1,6 @@
 #include "session/Calls.h"
 
 namespace bk {
-namespace {
-
-Json progressTokenOf(const Message& request)
-{
-    return request.param("_meta")["progressToken"];
-}
-
-} // namespace
 
 Call& Calls::add(Call call)
 {
@@ -16,7 +8,7 @@ Call& Calls::add(Call call)
     bytes_ += call.message.json().size();
     if (call.awaitsReply()) {
         requests_.emplace(idKey(call.message.id()), call.ticket);
-        if (const Json token = progressTokenOf(call.message))
+        if (const Json token = call.message.progressToken())
             progressTokens_.insert_or_assign(idKey(token), call.ticket);
     }
     return calls_.emplace_hint(calls_.end(), lastTicket_, std::move(call))->second;
@@ -30,7 +22,7 @@ Call Calls::take(Ticket ticket)
         bufferedBytes_ -= call.message.json().size();
     if (call.awaitsReply()) {
         requests_.erase(idKey(call.message.id()));
-        if (const Json token = progressTokenOf(call.message))
+        if (const Json token = call.message.progressToken())
             progressTokens_.erase(idKey(token));
     }
     return call;
@@ -83,7 +75,7 @@ void Calls::silence(const Message& request)
 {
     constexpr size_t mostRemembered = 512;
     silenced_.push_back('i' + idKey(request.id()));
-    if (const Json token = progressTokenOf(request))
+    if (const Json token = request.progressToken())
         silenced_.push_back('t' + idKey(token));
     while (silenced_.size() > mostRemembered)
         silenced_.pop_front();

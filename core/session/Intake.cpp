@@ -33,7 +33,7 @@ void Intake::fromClient(const Line& line)
         const bool isRequest = line.text.endsWith('}') && line.text.contains(R"("method")");
         return toClient_(notSent(isRequest ? salvageId(line.text) : Json(), ErrorCode::Parse, json.error()));
     }
-    const auto batch = json->isArray() ? splitBatch(*json) : std::vector<Json>();
+    const auto batch = splitBatch(*json);
     if (!batch)
         toClient_(notSent({}, ErrorCode::InvalidRequest, batch.error()));
     else if (!batch->empty())

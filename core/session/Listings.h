@@ -3,22 +3,12 @@
 #pragma once
 
 #include "protocol/Message.h"
+#include "session/Catalogue.h"
 
 #include <map>
 #include <set>
 
 namespace bk {
-
-/// Remembers results beyond the life of a process.
-class Catalogue {
-public:
-    virtual ~Catalogue() = default;
-    /// No value when nothing is remembered.
-    virtual Json recall(const std::string& key) = 0;
-    /// Whether the server last said so less than a day ago.
-    virtual bool isFresh(const std::string& key) = 0;
-    virtual void remember(const std::string& key, const Json& result) = 0;
-};
 
 class Listings {
 public:

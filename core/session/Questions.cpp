@@ -10,10 +10,9 @@ Message Questions::refusalOf(const Message& request)
 
 Message Questions::ask(const Message& request, Ticket origin, const Json& ownId)
 {
-    // A copy of the id, so that an open question does not hold its whole message in memory.
-    const Json serverId = Json::fromValid(request.id().bytes());
+
     const auto heldUp = request.method() == Method::Ping ? std::nullopt : std::optional(origin);
-    open_.emplace(idKey(ownId), Question{ownId, serverId, heldUp});
+    open_.emplace(idKey(ownId), Question{ownId, request.id().detached(), heldUp});
     return request.withId(ownId);
 }
 
@@ -33,7 +32,7 @@ std::optional<Questions::Closed> Questions::withdraw(const Message& cancellation
     if (found == open_.end())
         return {};
     const Question question = std::move(open_.extract(found).mapped());
-    return Closed{cancellation.withParams(cancellation.params().with("requestId", question.ownId)), question.heldUp};
+    return Closed{cancellation.withParam("requestId", question.ownId), question.heldUp};
 }
 
 std::vector<Questions::Closed> Questions::withdrawAll()

@@ -16,7 +16,7 @@ bool delaysTheEnd(const Call& call)
 Session::Session(Host& host, const Clock& clock, Upstream& upstream, Breaker& breaker, SessionConfig config,
                  unsigned seed)
     : host_(host), clock_(clock), upstream_(&upstream), breaker_(breaker), config_(std::move(config)),
-      backoff_(config_.retryInterval, seed), restarts_(backoff_),
+      reconnection_(Backoff(config_.retryInterval, seed)),
       idPrefix_(std::string(ownIdPrefix) + std::to_string(seed) + '-')
 {
     listings_.useCatalogue(config_.catalogue);
@@ -62,7 +62,7 @@ void Session::retry()
     handle([this] {
         upstream_->reloadCredentials();
         breaker_.skipWait(now_);
-        retryAt_ = now_;
+        reconnection_.skipWait(now_);
         if (link_ == Link::Failed)
             connect();
     });
@@ -72,7 +72,7 @@ void Session::networkChanged()
 {
     handle([this] {
         upstream_->refreshConnections();
-        retryAt_ = now_;
+        reconnection_.skipWait(now_);
     });
     tick();
 }
@@ -296,8 +296,7 @@ void Session::finishWindingDown()
         upstream_->setPaused(paused_);
         listings_.useCatalogue(config_.catalogue);
     }
-    backoff_.setInterval(config_.retryInterval);
-    restarts_ = RestartPolicy(backoff_);
+    reconnection_.setInterval(config_.retryInterval);
     lastError_.clear();
     needsLogin_ = false;
     if (!enabled_)
@@ -313,10 +312,10 @@ void Session::updateHealth()
         health.state = State::Off;
     } else if (needsLogin_ && link_ != Link::Failed) {
         health.state = State::NeedsLogin;
-    } else if (inOutage_) {
+    } else if (reconnection_.isInOutage()) {
         health.state = State::Reconnecting;
-        health.attempt = attempt_;
-        health.retryAt = retryAt_;
+        health.attempt = reconnection_.attempt();
+        health.retryAt = reconnection_.retryAt();
     } else if (link_ == Link::Ready && breaker_.isOpen()) {
         health.state = State::Overloaded;
         health.attempt = breaker_.attempt();

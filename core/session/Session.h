@@ -12,9 +12,7 @@
 //                          Failed ──retry, or the next call──▶ Opening
 //
 // Every input runs to its end before the next one starts, and is followed by settle(), which moves the
-// session toward what should be so. The functions are grouped by job: Session.cpp has the client's side
-// and settle(), SessionLink.cpp the link, SessionOutcomes.cpp what follows a send, SessionBuffer.cpp the waiting,
-// SessionDozing.cpp doing without the server, SessionSignIn.cpp the wait for the user.
+// session toward what should be so. Each group of private functions below has a file of its own.
 #pragma once
 
 #include "ipc/Status.h"
@@ -22,8 +20,11 @@
 #include "session/Calls.h"
 #include "session/Listings.h"
 #include "session/Questions.h"
+#include "session/Reconnection.h"
 #include "session/Replay.h"
-#include "session/Wording.h"
+#include "session/StateLoss.h"
+#include "session/Verdict.h"
+#include "settings/Options.h"
 
 namespace bk {
 
@@ -99,7 +100,7 @@ public:
     void stop() { goal_ = Goal::Ended; }
 
     const Health& health() const { return health_; }
-    int crashes() const { return crashes_; }
+    int crashes() const { return reconnection_.crashes(); }
     bool hasCallsInFlight() const;
     Upstream& upstream() const { return *upstream_; }
 
@@ -110,6 +111,10 @@ private:
     using Phase = Call::Phase;
     using Purpose = Call::Purpose;
 
+    /// A server that takes longer than this counts as absent.
+    static constexpr Duration slowness = 2s;
+
+    // Session.cpp: the client's side, and settle().
     template <class Event>
     void handle(Event event);
     void runDeferred();
@@ -124,6 +129,7 @@ private:
     void withdrawQuestions();
     Json ownId();
 
+    // SessionLink.cpp: the states in the diagram above.
     void opened() override;
     void lost(const Failure& failure) override;
     void connect();
@@ -133,7 +139,7 @@ private:
     void stepFailed(const Call& step, const Failure& failure);
     void becomeReady();
     void interrupt(const Failure& failure);
-    void beginOutage(const Failure& failure, Instant retryAt, int attempt);
+    void backOff();
     void giveUp(const QString& reason);
     void leaveReady(Link link);
     void endUpstreamSession();
@@ -141,21 +147,20 @@ private:
     void settleLink();
     bool isLinkUp() const { return link_ == Link::Ready && (goal_ == Goal::Run || goal_ == Goal::End); }
     bool canSend() const { return isLinkUp() && !breaker_.isOpen(); }
-    bool isDown() const { return inOutage_ || link_ == Link::Failed || breaker_.isOpen() || !enabled_; }
+    bool isDown() const
+    {
+        return reconnection_.isInOutage() || link_ == Link::Failed || breaker_.isOpen() || !enabled_;
+    }
+    QString reason() const { return breaker_.isOpen() && !reconnection_.isInOutage() ? breaker_.reason() : lastError_; }
 
+    // SessionCalls.cpp: calls on their way.
     void replied(Ticket ticket, const Message& reply) override;
     void accepted(Ticket ticket) override;
-    void failed(Ticket ticket, const Failure& failure) override;
     void received(const Message& message, Ticket origin) override;
     void send(Call& call);
     Call& sendOwn(Purpose purpose, const Message& message);
-    void sendPing(Purpose purpose);
+    Call& sendPing(Purpose purpose);
     void deliver(const Call& call, const Message& reply);
-    void conclude(Ticket ticket, const Failure& failure);
-    void recover(Call& call, const Failure& failure);
-    void retryFromBudget(Call& call, const Failure& failure);
-    void checked(const Call& check, const std::optional<Failure>& failure);
-    void report(Call& call, const Failure& failure);
     void refuse(Ticket ticket, const Verdict& verdict);
     void withdraw(Call& call, const Message& cancellation);
     void renewTimeout(Call& call);
@@ -163,14 +168,17 @@ private:
     void resumeAfter(const Questions::Closed& question);
     bool isSafe(const Message& message) const;
 
-    void signInEnded(const Result<>& outcome) override;
-    void noteNeedsLogin(const Failure& failure);
-    void linkNeedsLogin(const Failure& failure);
-    void awaitSignIn(Call& call);
-    void signInFor(const Call& call);
-    void noteAccess();
-    Verdict signInVerdict() const { return Verdict::needsLogin(lastError_, config_.entry); }
+    // SessionRecovery.cpp: calls that have failed.
+    void failed(Ticket ticket, const Failure& failure) override;
+    void conclude(Ticket ticket, const Failure& failure);
+    void recover(Call& call, const Failure& failure);
+    void retryFromBudget(Call& call, const Failure& failure);
+    void checked(const Call& check, const std::optional<Failure>& failure);
+    void report(Call& call, const Failure& failure);
+    void settleBreaker();
+    void sendTrial();
 
+    // SessionBuffer.cpp: calls that wait.
     void dispatch(Call& call);
     void hold(Call& call);
     void release(Call& call);
@@ -179,12 +187,19 @@ private:
     void flush();
     void trim();
     void refuseWaiting(const Verdict& verdict);
-    void sendTrial();
-    void settleBreaker();
+
+    // SessionSignIn.cpp: calls that wait for the user.
+    void signInEnded(const Result<>& outcome) override;
+    void noteNeedsLogin(const Failure& failure);
+    void linkNeedsLogin(const Failure& failure);
+    void awaitSignIn(Call& call);
+    void signInFor(const Call& call);
+    void noteAccess();
+    Verdict signInVerdict() const { return Verdict::needsLogin(lastError_, config_.entry); }
+
+    // SessionStandIn.cpp: doing without the server.
     bool standIn(Call& call);
     void relist();
-    QString reason() const { return breaker_.isOpen() && !inOutage_ ? breaker_.reason() : lastError_; }
-
     bool isDozing() const;
     bool answerDozing(const Message& message);
     void stopWhenIdle();
@@ -194,8 +209,7 @@ private:
     Upstream* upstream_;
     Breaker& breaker_;
     SessionConfig config_;
-    Backoff backoff_;
-    RestartPolicy restarts_;
+    Reconnection reconnection_;
     std::string idPrefix_;
     quint64 lastOwnId_ = 0;
 
@@ -203,6 +217,7 @@ private:
     Replay replay_;
     Listings listings_;
     Questions questions_;
+    StateLoss stateLoss_;
 
     Link link_ = Link::Idle;
     /// Counts upstream sessions, to tell an old one's outcomes from the current one's.
@@ -215,27 +230,20 @@ private:
     Ticket handshake_ = noTicket;
     bool isOpen_ = false;
     bool isEstablished_ = false;
-    bool inOutage_ = false;
-    bool mayKnock_ = false;
     bool needsLogin_ = false;
     /// The link is being opened with the token of a sign-in that it waited for.
     bool hasJustSignedIn_ = false;
-    int attempt_ = 0;
-    int crashes_ = 0;
     Instant unreadySince_;
-    Instant attemptedAt_;
-    Instant retryAt_;
     Instant relistAt_ = never;
     Instant idleSince_ = never;
     bool hasStoppedIdle_ = false;
     QString lastError_;
     qint64 dropped_ = 0;
+    /// The client has asked for revision 2026-07-28, at which some older servers exit.
     bool wasProbed_ = false;
+    /// Since the link was last ready, the client has had an answer from the catalogue, or an empty handshake.
     bool hasStoodIn_ = false;
     bool hasPlaceholder_ = false;
-    std::optional<qint64> servedBy_;
-    bool hasServedCalls_ = false;
-    bool isNoteDue_ = false;
 
     bool enabled_ = true;
     bool paused_ = false;

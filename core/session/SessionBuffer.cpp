@@ -1,4 +1,4 @@
-// Waiting: the buffer, deadlines, the breaker's probes, and answers on behalf of an absent server.
+// Waiting: the buffer and its deadlines.
 #include "session/Session.h"
 
 namespace bk {
@@ -6,13 +6,6 @@ namespace {
 
 constexpr size_t mostBufferedLines = 64;
 constexpr qsizetype mostBufferedBytes = 128 << 20;
-/// A server that takes longer than this counts as absent.
-constexpr Duration slowness = 2s;
-constexpr Duration placeholderDelay = 20s;
-/// Some older servers never answer a probe for revision 2026-07-28.
-constexpr Duration probeSilence = 5s;
-/// A session with no call to try would close the breaker on a ping alone, so it lets the others probe first.
-constexpr Duration idleProbeDelay = 100ms;
 
 } // namespace
 
@@ -127,90 +120,6 @@ void Session::refuseWaiting(const Verdict& verdict)
         if (!outlasts && !standIn(call))
             refuse(ticket, verdict);
     }
-}
-
-void Session::settleBreaker()
-{
-    if (!breaker_.isOpen() || !isLinkUp())
-        return;
-    if (breaker_.hasTrialPassed(now_))
-        return breaker_.close();
-    const Duration deference = calls_.buffer().empty() ? idleProbeDelay : 0ms;
-    if (now_ >= breaker_.probeAt() + deference && breaker_.claimProbe(now_))
-        sendPing(Purpose::Probe);
-    wakeBy(std::min(breaker_.probeAt() + deference, breaker_.trialEndsAt()));
-}
-
-/// The trial is the call that has been refused least, so that one hopeless call does not hold up the others.
-void Session::sendTrial()
-{
-    if (!breaker_.isOpen() || !isLinkUp())
-        return;
-    Call* trial = nullptr;
-    for (const Ticket ticket : calls_.buffer()) {
-        Call* call = calls_.find(ticket);
-        if (call->awaitsReply() && now_ < call->due && (trial == nullptr || call->quickRetries < trial->quickRetries))
-            trial = call;
-    }
-    if (trial == nullptr)
-        return breaker_.close();
-    breaker_.beginTrial(now_);
-    trial->isTrial = true;
-    release(*trial);
-}
-
-/// Answers a handshake, probe or list for a server that is absent or slow. Returns whether the call is gone.
-bool Session::standIn(Call& call)
-{
-    const Method method = call.message.method();
-    if (!call.awaitsReply() || !Listings::covers(method))
-        return false;
-    const bool isSent = call.phase == Phase::Sent;
-    const auto hasWaited = [&](Duration patience) {
-        const bool over = now_ >= call.received + patience;
-        if (!over)
-            wakeBy(call.received + patience);
-        return over;
-    };
-    const bool isAbsent = !isSent && (isDown() || hasStoodIn_);
-    if (!isAbsent && !hasWaited(slowness))
-        return false;
-
-    Json result = listings_.recall(call.message);
-    if (!result && method == Method::Discover) {
-        if (!isAbsent && !hasWaited(probeSilence))
-            return false;
-        withdraw(call, {});
-        refuse(call.ticket, Verdict::gaveUp("it did not answer server/discover"));
-        return true;
-    }
-    // An empty list in place of a known one would take the client's tools away.
-    const bool mayBeEmpty = call.phase == Phase::Waiting && replay_.hasHandshake() && !call.message.param("cursor")
-                            && (method == Method::Initialize || hasStoodIn_ || !enabled_);
-    if (!result && mayBeEmpty && (!enabled_ || hasPlaceholder_ || hasWaited(placeholderDelay))) {
-        result = Listings::placeholder(call.message, config_.server);
-        hasPlaceholder_ = hasPlaceholder_ || method == Method::Initialize;
-    }
-    if (!result)
-        return false;
-
-    withdraw(call, {});
-    hasStoodIn_ = hasStoodIn_ || link_ != Link::Ready;
-    relistAt_ = now_;
-    const Call answered = calls_.take(call.ticket);
-    deliver(answered, Message::reply(answered.message.id(), result));
-    return true;
-}
-
-void Session::relist()
-{
-    if (relistAt_ == never || !canSend())
-        return;
-    if (now_ < relistAt_)
-        return wakeBy(relistAt_);
-    relistAt_ = never;
-    for (const Message& request : listings_.requestsShown())
-        sendOwn(Purpose::Relist, request.withId(ownId()));
 }
 
 } // namespace bk

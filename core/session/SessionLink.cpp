@@ -4,9 +4,6 @@
 namespace bk {
 namespace {
 
-/// A restarting server refuses at no cost to itself, so a waiting request may ask often.
-constexpr Duration knockInterval = 250ms;
-
 QString describeError(const Json& error)
 {
     constexpr qsizetype longest = 500;
@@ -20,7 +17,7 @@ void Session::connect()
     if (!enabled_)
         return;
     leaveReady(Link::Opening);
-    attemptedAt_ = now_;
+    reconnection_.noteAttempt(now_);
     if (isEstablished_ && upstream_->mayResume()) {
         steps_ = {Message::request(ownId(), Method::Ping)};
         return nextStep();
@@ -53,7 +50,7 @@ void Session::beginSteps()
     leaveReady(Link::Opening);
     steps_ = replay_.steps();
     // Without a handshake, only an answer shows that an outage is over.
-    if (steps_.empty() && inOutage_)
+    if (steps_.empty() && reconnection_.isInOutage())
         steps_ = {Message::request(ownId(), Method::Ping)};
     nextStep();
 }
@@ -110,11 +107,10 @@ void Session::becomeReady()
 {
     const bool isNew = !std::exchange(isEstablished_, true);
     link_ = Link::Ready;
-    inOutage_ = hasStoodIn_ = hasPlaceholder_ = needsLogin_ = hasJustSignedIn_ = false;
+    hasStoodIn_ = hasPlaceholder_ = needsLogin_ = hasJustSignedIn_ = false;
     wasProbed_ = wasProbed_ && !replay_.hasHandshake();
-    retryAt_ = {};
     lastError_.clear();
-    backoff_.reset();
+    reconnection_.end();
     breaker_.serverReturned(now_);
     if (isNew)
         relistAt_ = now_;
@@ -145,26 +141,14 @@ void Session::interrupt(const Failure& failure)
         // Some older servers exit when they are probed for revision 2026-07-28. That is an answer, not a crash.
         if (std::exchange(wasProbed_, false))
             return connect();
-        ++crashes_;
-        lastError_ = failure.detail;
-        const Duration delay = restarts_.afterCrash(now_ - attemptedAt_);
-        return delay == 0ms ? connect() : beginOutage(failure, now_ + delay, restarts_.attempt());
     }
-    // A knock comes before its backoff step, and does not use it up.
-    const Instant retryAt = now_ < retryAt_ ? retryAt_ : now_ + backoff_.next();
-    beginOutage(failure, std::max(retryAt, now_ + failure.retryAfter), backoff_.attempt());
+    lastError_ = failure.detail;
+    reconnection_.noteFailure(now_, failure) ? backOff() : connect();
 }
 
-void Session::beginOutage(const Failure& failure, Instant retryAt, int attempt)
+void Session::backOff()
 {
     leaveReady(Link::Backoff);
-    inOutage_ = true;
-    // Refused credentials empty the buffer, so each new call knocks once and hears the answer at once.
-    mayKnock_ = failure.cause == Cause::Refused || failure.cause == Cause::Unauthorized;
-    attemptedAt_ = now_;
-    retryAt_ = retryAt;
-    attempt_ = attempt;
-    lastError_ = failure.detail;
     if (!isEstablished_ || !upstream_->mayResume())
         endUpstreamSession();
     for (const Ticket ticket : calls_.where(&Call::awaitsReply))
@@ -199,7 +183,7 @@ void Session::endUpstreamSession()
 {
     ++epoch_;
     isOpen_ = isEstablished_ = false;
-    isNoteDue_ = isNoteDue_ || (std::exchange(hasServedCalls_, false) && config_.serverHoldsState);
+    stateLoss_.noteSessionEnd(config_.serverHoldsState);
     withdrawQuestions();
 }
 
@@ -207,9 +191,7 @@ void Session::closeUpstream(Link link)
 {
     leaveReady(link);
     endUpstreamSession();
-    inOutage_ = false;
-    retryAt_ = {};
-    backoff_.reset();
+    reconnection_.end();
     upstream_->close({});
     for (const Ticket ticket : calls_.where([](const Call& call) { return call.phase != Phase::Waiting; })) {
         if (calls_.find(ticket)->isClients())
@@ -233,10 +215,9 @@ void Session::settleLink()
     }
     if (link_ != Link::Backoff || (goal_ != Goal::Run && goal_ != Goal::End))
         return;
-    const bool knocks = mayKnock_ && std::ranges::any_of(calls_.buffer(), [this](Ticket ticket) {
-                            return calls_.find(ticket)->awaitsReply();
-                        });
-    const Instant next = knocks ? std::min(retryAt_, attemptedAt_ + knockInterval) : retryAt_;
+    const bool isAwaited =
+        std::ranges::any_of(calls_.buffer(), [this](Ticket ticket) { return calls_.find(ticket)->awaitsReply(); });
+    const Instant next = reconnection_.nextAttempt(isAwaited);
     if (now_ >= next)
         connect();
     else

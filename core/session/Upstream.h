@@ -9,6 +9,12 @@ namespace bk {
 using Ticket = quint64;
 inline constexpr Ticket noTicket = 0;
 
+/// For a transport that gives requests ids of its own.
+inline Json idFor(Ticket ticket)
+{
+    return Json::number(static_cast<qint64>(ticket));
+}
+
 /// Every send() ends in exactly one of replied(), accepted() and failed(), unless it is abandoned first.
 /// A transport may call its listener from within any of its own functions.
 class Upstream {

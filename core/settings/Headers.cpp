@@ -8,6 +8,11 @@
 
 namespace bk {
 
+bool hasHeader(const Headers& headers, QByteArrayView name)
+{
+    return std::ranges::any_of(headers, [name](const Header& header) { return header.isNamed(name); });
+}
+
 bool isHeaderName(const QByteArray& name)
 {
     return !name.isEmpty() && std::ranges::all_of(name, [](char c) {
@@ -28,8 +33,7 @@ Result<Header> parseHeader(const QString& line)
 Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironment& environment)
 {
     return expandVariables(line, environment).and_then(parseHeader).map([&headers](const Header& header) {
-        std::erase_if(headers,
-                      [&header](const Header& old) { return old.name.compare(header.name, Qt::CaseInsensitive) == 0; });
+        std::erase_if(headers, [&header](const Header& old) { return old.isNamed(header.name); });
         headers.push_back(header);
         // A server may quote the token without its scheme.
         log::addSecret(header.value);
@@ -40,10 +44,7 @@ Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironm
 void addMissingHeaders(Headers& headers, const Headers& more)
 {
     for (const Header& header : more) {
-        const auto sameName = [&header](const Header& other) {
-            return other.name.compare(header.name, Qt::CaseInsensitive) == 0;
-        };
-        if (std::ranges::none_of(headers, sameName))
+        if (!hasHeader(headers, header.name))
             headers.push_back(header);
     }
 }

@@ -12,8 +12,12 @@ namespace bk {
 struct Header {
     QByteArray name;
     QByteArray value;
+
+    bool isNamed(QByteArrayView other) const { return name.compare(other, Qt::CaseInsensitive) == 0; }
 };
 using Headers = std::vector<Header>;
+
+bool hasHeader(const Headers& headers, QByteArrayView name);
 
 /// Whether `name` is a token, as HTTP requires of a header's name.
 bool isHeaderName(const QByteArray& name);

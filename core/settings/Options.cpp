@@ -1,5 +1,6 @@
 #include "settings/Options.h"
 
+#include "platform/EnumNames.h"
 #include "settings/CommandLine.h"
 #include "settings/Headers.h"
 
@@ -12,7 +13,7 @@ namespace bk {
 namespace {
 
 constexpr qint64 smallestResultBudget = 1000;
-constexpr std::array transportNames{"auto", "http", "sse"};
+constexpr auto transportNames = namesFor<Transport>("auto", "http", "sse");
 
 Result<QString> absolutePath(const QString& path)
 {
@@ -148,10 +149,10 @@ Result<> read(bool& field, const QString& text)
 
 Result<> read(Transport& field, const QString& text)
 {
-    const auto* found = std::ranges::find(transportNames, text);
-    if (found == transportNames.end())
+    const auto transport = transportNames.find(text);
+    if (!transport)
         return fail("it must be auto, http or sse");
-    field = static_cast<Transport>(found - transportNames.begin());
+    field = *transport;
     return {};
 }
 
@@ -185,7 +186,7 @@ QStringList written(bool field)
 
 QStringList written(Transport field)
 {
-    return {transportNames.at(static_cast<size_t>(field))};
+    return {transportNames.of(field)};
 }
 
 QStringList written(const QString& field)

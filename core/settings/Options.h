@@ -20,6 +20,8 @@ Q_DECLARE_OPERATORS_FOR_FLAGS(Kinds)
 
 enum class Transport { Auto, Http, Sse };
 
+inline constexpr Duration defaultRetryInterval = 5s;
+
 /// Only what the user chose: an unset option follows the default of the release that runs it.
 struct Options {
     std::optional<Duration> initialRetryInterval;
@@ -44,6 +46,8 @@ struct Options {
     bool lazy = false;
     std::optional<Duration> idleStop;
     bool shared = false;
+
+    Duration retryInterval() const { return initialRetryInterval.value_or(defaultRetryInterval); }
 
     bool operator==(const Options&) const = default;
 };

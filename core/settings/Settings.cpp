@@ -97,6 +97,16 @@ Result<Entry> Settings::require(const QString& name) const
     return fail(QString("there is no entry named '%1'; %2create it with `bridgekeeper add`").arg(name, known));
 }
 
+Result<Entry> Settings::requireOn(const QString& name) const
+{
+    auto entry = require(name);
+    if (entry && paused)
+        return fail("everything is paused; go on with `bridgekeeper resume`");
+    if (entry && !entry->enabled)
+        return fail(QString("'%1' is switched off; switch it on with `bridgekeeper enable`").arg(name));
+    return entry;
+}
+
 Entry Settings::inForce(Entry entry) const
 {
     entry.enabled = entry.enabled && !paused;
@@ -153,6 +163,22 @@ Result<> updateEntry(const QString& name, const std::function<Result<>(Entry&)>&
             Entry& entry = *settings.find(name);
             return change(entry).and_then([&entry] { return entry.check(); });
         });
+    });
+}
+
+Result<> saveEnabled(const QString& name, bool enabled)
+{
+    return updateEntry(name, [enabled](Entry& entry) {
+        entry.enabled = enabled;
+        return Result<>();
+    });
+}
+
+Result<> savePaused(bool paused)
+{
+    return updateSettings([paused](Settings& settings) {
+        settings.paused = paused;
+        return Result<>();
     });
 }
 

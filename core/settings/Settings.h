@@ -22,6 +22,8 @@ struct Settings {
     const Entry* find(const QString& name) const;
     /// The error lists the names that exist.
     Result<Entry> require(const QString& name) const;
+    /// The same for an entry that must be able to run. The error says how to switch it on.
+    Result<Entry> requireOn(const QString& name) const;
     /// The entry as it is to run: off while everything is paused.
     Entry inForce(Entry entry) const;
     /// Refuses an entry that is not valid, or whose name is taken.
@@ -37,5 +39,8 @@ Result<Entry> loadEntry(const QString& name);
 Result<> updateSettings(const std::function<Result<>(Settings&)>& change);
 /// The same, for one entry that must exist.
 Result<> updateEntry(const QString& name, const std::function<Result<>(Entry&)>& change);
+
+Result<> saveEnabled(const QString& name, bool enabled);
+Result<> savePaused(bool paused);
 
 } // namespace bk

@@ -9,7 +9,7 @@ namespace bk {
 Result<QUrl> parseServerUrl(const QString& text, bool allowHttp)
 {
     const QUrl url(text.trimmed());
-    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https")) {
+    if (!url.isValid() || url.host().isEmpty() || !isHttp(url)) {
         // A password may hold a `?` and a query an `@`, so only what lies between the two is safe to show.
         const qsizetype host = text.lastIndexOf('@') + 1;
         const QString shown = (host > 0 ? "…@" : "") + text.section('?', 0, 0).mid(host);
@@ -21,6 +21,11 @@ Result<QUrl> parseServerUrl(const QString& text, bool allowHttp)
                         .arg(displayUrl(url)));
     }
     return url;
+}
+
+bool isHttp(const QUrl& url)
+{
+    return url.scheme() == "http" || url.scheme() == "https";
 }
 
 bool isLoopback(const QUrl& url)

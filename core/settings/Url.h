@@ -10,6 +10,8 @@ namespace bk {
 /// Accepts https, and http on this machine or with `allowHttp`.
 Result<QUrl> parseServerUrl(const QString& text, bool allowHttp);
 
+/// With TLS or without.
+bool isHttp(const QUrl& url);
 bool isLoopback(const QUrl& url);
 bool isSameOrigin(const QUrl& left, const QUrl& right);
 

@@ -1,15 +1,14 @@
 #include "settings/Variables.h"
 
+#include "platform/Environment.h"
+
 #include <QRegularExpression>
 
 namespace bk {
 
 QProcessEnvironment environmentFor(const Options& options)
 {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const QString& assignment : options.environment)
-        environment.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
-    return environment;
+    return withAssignments(QProcessEnvironment::systemEnvironment(), options.environment);
 }
 
 Result<QString> expandVariables(const QString& text, const QProcessEnvironment& environment)

@@ -15,7 +15,7 @@ ChangeWatcher::ChangeWatcher()
 {
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ChangeWatcher::lookSoon);
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &ChangeWatcher::lookSoon);
-    connect(&trial_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
+    connect(&versionCheck_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
         if (code == 0 && status == QProcess::NormalExit)
             emit programReplaced();
     });
@@ -50,10 +50,10 @@ void ChangeWatcher::look()
     if (const QByteArray now = fileIdentity(paths::settingsFile());
         !now.isEmpty() && std::exchange(settings_, now) != now)
         emit settingsChanged();
-    if (trial_.state() != QProcess::NotRunning)
+    if (versionCheck_.state() != QProcess::NotRunning)
         return lookSoon();
     if (const QByteArray now = fileIdentity(program::path()); !now.isEmpty() && std::exchange(program_, now) != now)
-        trial_.start(program::path(), {"--version"});
+        versionCheck_.start(program::path(), {"--version"});
 }
 
 } // namespace bk

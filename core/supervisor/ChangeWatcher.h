@@ -27,7 +27,7 @@ private:
 
     QFileSystemWatcher watcher_;
     Timer timer_;
-    QProcess trial_;
+    QProcess versionCheck_;
     QByteArray settings_;
     QByteArray program_;
 };

@@ -17,7 +17,7 @@ Duration retryIntervalOf(Entry entry)
 {
     // A bad variable is reported by the worker.
     static_cast<void>(applyEnvironment(entry.options));
-    return entry.options.initialRetryInterval.value_or(defaultRetryInterval);
+    return entry.options.retryInterval();
 }
 
 void adoptEnvironment(QProcessEnvironment environment)
@@ -151,13 +151,9 @@ Result<> Supervisor::obey(const control::Order& order)
     reload();
     if (order.verb == Verb::Reload)
         return settingsError_.isEmpty() ? Result<>() : fail(settingsError_);
-    const auto entry = settings_.require(order.entry);
+    const auto entry = settings_.requireOn(order.entry);
     if (!entry)
         return fail(entry.error());
-    if (settings_.paused)
-        return fail("everything is paused; go on with `bridgekeeper resume`");
-    if (!entry->enabled)
-        return fail(QString("'%1' is switched off; switch it on with `bridgekeeper enable`").arg(entry->name));
     const auto worker = workers_.find(entry->name);
     const bool hasWorker = entry->hasWorker() && worker != workers_.end();
     if (order.verb == Verb::Retry) {

@@ -4,6 +4,7 @@
 #include "ipc/Status.h"
 #include "platform/Timer.h"
 #include "session/Backoff.h"
+#include "settings/Options.h"
 
 #include <QProcess>
 

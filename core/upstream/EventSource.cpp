@@ -1,12 +1,14 @@
 #include "upstream/EventSource.h"
 
+#include "platform/Bytes.h"
+
 namespace bk {
 
 std::vector<Event> EventSource::read(HttpTransfer& transfer)
 {
     std::vector<Event> events;
     const QByteArray arrived = transfer.takeBody();
-    std::string_view bytes(arrived.constData(), static_cast<size_t>(arrived.size()));
+    std::string_view bytes = viewOf(arrived);
     while (auto event = parser_.next(bytes))
         events.push_back(std::move(*event));
     // Some servers end a stream without the last blank line. An event that was cut short is not JSON.

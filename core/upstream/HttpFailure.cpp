@@ -1,17 +1,36 @@
 #include "upstream/HttpFailure.h"
 
 #include "platform/Log.h"
+#include "platform/Words.h"
 
 #include <QRegularExpression>
 
 namespace bk {
 namespace {
 
+constexpr qsizetype quotedBytes = 4096;
+
 std::optional<Message> errorIn(const QByteArray& body)
 {
     const auto json = parseWireJson(body);
     const auto message = json ? Message::from(*json) : std::nullopt;
     return message && message->error() ? message : std::nullopt;
+}
+
+/// The words of a body that may be JSON-RPC, an HTML error page or plain text.
+QString wordsIn(const QByteArray& body)
+{
+    if (const auto reply = errorIn(body))
+        return log::excerpt(reply->error()["message"].toText());
+    constexpr qsizetype reach = 16 * 1024;
+    QString text = QString::fromUtf8(body.left(reach)).trimmed();
+    if (text.startsWith('<')) {
+        static const QRegularExpression markup(R"(<(head|style|script)\b.*?(</\1>|\z)|<[^>]*>)",
+                                               QRegularExpression::DotMatchesEverythingOption
+                                                   | QRegularExpression::CaseInsensitiveOption);
+        text.replace(markup, " ");
+    }
+    return log::excerpt(text);
 }
 
 Cause causeOf(int status, const QString& words)
@@ -62,19 +81,15 @@ Failure failureOf(const HttpTransfer& transfer)
             transfer.header("WWW-Authenticate")};
 }
 
-QString wordsIn(const QByteArray& body)
+ReplyBody::ReplyBody(HttpTransfer& transfer)
+    : start(transfer.body().constData(), std::min(transfer.body().size(), quotedBytes)),
+      messages(messagesIn(transfer.takeBody()))
 {
-    if (const auto reply = errorIn(body))
-        return log::excerpt(reply->error()["message"].toText());
-    constexpr qsizetype reach = 16 * 1024;
-    QString text = QString::fromUtf8(body.left(reach)).trimmed();
-    if (text.startsWith('<')) {
-        static const QRegularExpression markup(R"(<(head|style|script)\b.*?(</\1>|\z)|<[^>]*>)",
-                                               QRegularExpression::DotMatchesEverythingOption
-                                                   | QRegularExpression::CaseInsensitiveOption);
-        text.replace(markup, " ");
-    }
-    return log::excerpt(text);
+}
+
+QString ReplyBody::whyNoReply() const
+{
+    return (messages ? "it answers another request" : messages.error()) + because(wordsIn(start));
 }
 
 } // namespace bk

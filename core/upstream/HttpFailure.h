@@ -9,7 +9,16 @@ namespace bk {
 /// What a finished transfer means when it brought an error or a status other than 2xx.
 Failure failureOf(const HttpTransfer& transfer);
 
-/// The words of a body that may be JSON-RPC, an HTML error page or plain text.
-QString wordsIn(const QByteArray& body);
+/// A whole body that came with a status of 2xx.
+struct ReplyBody {
+    /// Takes the body from the transfer.
+    explicit ReplyBody(HttpTransfer& transfer);
+
+    /// Why it is not the reply that was wanted, and how it begins.
+    QString whyNoReply() const;
+
+    QByteArray start;
+    Result<std::vector<Message>> messages;
+};
 
 } // namespace bk

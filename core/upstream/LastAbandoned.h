@@ -12,7 +12,7 @@ struct LastAbandoned {
     {
         if (message.method() != Method::Cancelled || !clientsId || !echoesId(message.param("requestId"), clientsId))
             return {};
-        return message.withParams(message.params().with("requestId", std::exchange(*this, {}).serversId));
+        return message.withParam("requestId", std::exchange(*this, {}).serversId);
     }
 
     Json clientsId;

@@ -111,7 +111,7 @@ void Multiplexer::leave(Seat& seat)
         refuse(id, "The client has left.");
     for (const auto& [uri, isAgreed] : std::exchange(seat.uris, {})) {
         if (!isSubscribed(uri)) {
-            sendOwn(Message::request(Json::number(static_cast<qint64>(++lastTicket_)), Method::Unsubscribe,
+            sendOwn(Message::request(idFor(++lastTicket_), Method::Unsubscribe,
                                      Json::object({{"uri", Json::string(uri)}})));
         }
     }
@@ -151,7 +151,7 @@ void Multiplexer::opened()
             seat.listener->opened();
     }
     if (handshake_ == ticket)
-        server_.send(ticket, sharedHandshake(Json::number(static_cast<qint64>(ticket))), true, 0ms);
+        server_.send(ticket, sharedHandshake(idFor(ticket)), true, 0ms);
 }
 
 void Multiplexer::lost(const Failure& failure)

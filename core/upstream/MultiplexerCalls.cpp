@@ -36,9 +36,9 @@ void Multiplexer::sendRequest(Parcel parcel)
         break;
     case Method::ListTasks: return decline("A shared server lists no tasks.");
     case Method::SetLevel:
-        if (Seat::severityOf(request.param("level"))) {
+        if (logLevelIn(request.param("level"))) {
             seat.level = request.param("level");
-            request = request.withParams(request.params().with("level", lowestLevel()));
+            request = request.withParam("level", lowestLevel());
         }
         break;
     case Method::Subscribe: {
@@ -79,8 +79,7 @@ void Multiplexer::sendNotice(Parcel parcel)
     } else if (message.method() == Method::Progress) {
         concernsServer = std::ranges::any_of(questions_, isAsked);
     } else {
-        concernsServer =
-            message.method() != Method::Initialized && message.methodName().toString() != rootsChangedMethod;
+        concernsServer = message.method() != Method::Initialized && message.method() != Method::RootsChanged;
     }
     concernsServer ? forward(std::move(parcel), message) : seat.listener->accepted(parcel.ticket);
 }
@@ -90,9 +89,9 @@ void Multiplexer::forward(Parcel parcel, const Message& message)
     const Ticket ticket = ++lastTicket_;
     Message outgoing = message;
     if (message.isRequest()) {
-        const Json number = Json::number(static_cast<qint64>(ticket));
-        if (const Json token = message.param("_meta")["progressToken"])
-            outgoing = Message::from(message.json().replaced(token, number)).value();
+        const Json number = idFor(ticket);
+        if (const Json token = message.progressToken())
+            outgoing = message.replaced(token, number);
         outgoing = outgoing.withId(number);
     }
     const bool isSafe = parcel.isSafe;
@@ -117,7 +116,7 @@ void Multiplexer::abandon(Seat& seat, Ticket ticket)
         return;
     const Ticket ours = found->second;
     if (const Message message = take(ours).value().message; message.isRequest()) {
-        seat.abandoned = {message.id(), Json::number(static_cast<qint64>(ours))};
+        seat.abandoned = {message.id(), idFor(ours)};
         lastToAbandon_ = clock_.now() >= lingersUntil_ || lastToAbandon_ == &seat ? &seat : nullptr;
         lingersUntil_ = clock_.now() + lingering;
     }
@@ -141,7 +140,7 @@ void Multiplexer::replied(Ticket ticket, const Message& reply)
             uris.erase(uri);
     } else if (request.method() == Method::Listen) {
         if (const Json id = answer.result()["_meta"][revision::subscriptionKey])
-            answer = answer.withResult(answer.result().replaced(id, request.id()));
+            answer = answer.replaced(id, request.id());
     }
     parcel->seat->answer(parcel->ticket, answer);
 }
@@ -175,7 +174,7 @@ Json Multiplexer::lowestLevel() const
 {
     Json lowest;
     for (const Seat& seat : seats_) {
-        if (seat.level && (!lowest || Seat::severityOf(seat.level) < Seat::severityOf(lowest)))
+        if (seat.level && (!lowest || logLevelIn(seat.level) < logLevelIn(lowest)))
             lowest = seat.level;
     }
     return lowest;

@@ -17,13 +17,8 @@ bool isWork(const Message& message)
 
 bool isChange(const Message& message)
 {
-    return message.methodName().toString() == resourceUpdatedMethod
+    return message.method() == Method::ResourceUpdated
            || std::ranges::find(listKinds, message.method(), &ListKind::changed) != listKinds.end();
-}
-
-Message withPart(const Message& message, const Json& part, const Json& replacement)
-{
-    return Message::from(message.json().replaced(part, replacement)).value();
 }
 
 } // namespace
@@ -39,11 +34,11 @@ void Multiplexer::received(const Message& message, Ticket origin)
     } else if (message.method() == Method::Progress) {
         const Json token = message.param("progressToken");
         const Parcel* call = sentAs(token);
-        if (const Json clients = call != nullptr ? call->message.param("_meta")["progressToken"] : Json())
-            call->seat->tell(withPart(message, token, clients), call->ticket);
+        if (const Json clients = call != nullptr ? call->message.progressToken() : Json())
+            call->seat->tell(message.replaced(token, clients), call->ticket);
     } else if (const Json id = message.param("_meta")[revision::subscriptionKey]; id.toNumber()) {
         if (const Parcel* listen = sentAs(id))
-            listen->seat->announce(withPart(message, id, listen->message.id()));
+            listen->seat->announce(message.replaced(id, listen->message.id()));
     } else if (isChange(message)) {
         for (Seat& seat : seats_) {
             if (seat.hasShakenHands && seat.wants(message))
@@ -64,7 +59,7 @@ void Multiplexer::ask(const Message& question, Ticket origin)
     Seat& seat = **seats.begin();
     if (!seat.canAnswer(question))
         return refuse(question.id(), "The client does not support this request.");
-    questions_.insert_or_assign(idKey(question.id()), Question{&seat, Json::fromValid(question.id().bytes())});
+    questions_.insert_or_assign(idKey(question.id()), Question{&seat, question.id().detached()});
     const auto call = sent_.find(origin);
     if (!seat.tell(question, call == sent_.end() ? noTicket : call->second.ticket))
         refuse(question.id(), "The client has stopped reading.");

@@ -32,6 +32,11 @@ Ticket Outstanding::take(const Json& id)
     return ticket;
 }
 
+Ticket Outstanding::takeOnly()
+{
+    return requests_.size() == 1 ? takeAll().begin()->first : noTicket;
+}
+
 void Outstanding::setHeld(const Json& id, bool held)
 {
     if (const auto found = tickets_.find(idKey(id)); found != tickets_.end())
@@ -52,11 +57,11 @@ void Outstanding::route(const Message& message, Upstream::Listener& listener)
         return listener.replied(ticket, message);
     if (message.id().isString() || message.id().toNumber())
         return;
-    // An error with no id is about a request that the server could not read. With one outstanding, that is plain.
+    // An error with no id is about a request that the server could not read.
     const QString words = log::excerpt(message.error()["message"].toText());
     qCWarning(lcBridge).noquote() << "the server reported an error with no id:" << words;
-    if (requests_.size() == 1)
-        listener.failed(takeAll().begin()->first, {Cause::Rejected, words});
+    if (const Ticket ticket = takeOnly())
+        listener.failed(ticket, {Cause::Rejected, words});
 }
 
 bool Outstanding::failByText(const QByteArray& text, const Failure& failure, Upstream::Listener& listener)

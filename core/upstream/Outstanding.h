@@ -27,6 +27,8 @@ public:
     bool remove(Ticket ticket);
     /// Removes the request that has this id; noTicket when there is none.
     Ticket take(const Json& id);
+    /// The same for a reply that names no request, which can be placed when there is just one.
+    Ticket takeOnly();
     void setHeld(const Json& id, bool held);
     std::map<Ticket, Request> takeAll();
 

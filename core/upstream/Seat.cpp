@@ -1,5 +1,7 @@
 #include "upstream/Seat.h"
 
+#include "platform/EnumNames.h"
+
 namespace bk {
 namespace {
 
@@ -15,11 +17,11 @@ bool isWithin(std::string_view uri, std::string_view whole)
 
 } // namespace
 
-std::optional<int> Seat::severityOf(const Json& level)
+std::optional<LogLevel> logLevelIn(const Json& word)
 {
-    constexpr std::array levels{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"};
-    const auto* found = std::ranges::find(levels, level.toString());
-    return found == levels.end() ? std::nullopt : std::optional(static_cast<int>(found - levels.begin()));
+    constexpr auto names =
+        namesFor<LogLevel>("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency");
+    return names.find(word.toString());
 }
 
 bool Seat::canAnswer(const Message& question) const
@@ -32,9 +34,9 @@ bool Seat::canAnswer(const Message& question) const
 
 bool Seat::wants(const Message& notification) const
 {
-    if (notification.methodName().toString() == logMethod)
-        return !level || severityOf(notification.param("level")) >= severityOf(level);
-    if (notification.methodName().toString() != resourceUpdatedMethod)
+    if (notification.method() == Method::Log)
+        return !level || logLevelIn(notification.param("level")) >= logLevelIn(level);
+    if (notification.method() != Method::ResourceUpdated)
         return true;
     const std::string uri = notification.param("uri").toString();
     return std::ranges::any_of(uris, [&uri](const auto& item) { return isWithin(uri, item.first); });
@@ -51,8 +53,7 @@ bool Seat::tell(const Message& message, Ticket origin)
 
 void Seat::announce(const Message& change)
 {
-    const bool hasRoom =
-        missedChanges_.size() < mostMissedChanges || change.methodName().toString() != resourceUpdatedMethod;
+    const bool hasRoom = missedChanges_.size() < mostMissedChanges || change.method() != Method::ResourceUpdated;
     if (!tell(change) && hasRoom)
         missedChanges_.insert_or_assign(change.methodName().toString() + change.param("uri").toString(), change);
 }

@@ -9,16 +9,13 @@
 
 namespace bk {
 
-/// Notifications that only a shared server's routing tells apart.
-inline constexpr std::string_view logMethod = "notifications/message";
-inline constexpr std::string_view resourceUpdatedMethod = "notifications/resources/updated";
-inline constexpr std::string_view rootsChangedMethod = "notifications/roots/list_changed";
+enum class LogLevel { Debug, Info, Notice, Warning, Error, Critical, Alert, Emergency };
+
+/// Nothing for a word that is no level.
+std::optional<LogLevel> logLevelIn(const Json& word);
 
 class Seat {
 public:
-    /// A log level's place from `debug` up; nothing for a word that is no level.
-    static std::optional<int> severityOf(const Json& level);
-
     /// Whether the client has declared what this request of the server needs.
     bool canAnswer(const Message& question) const;
     /// Whether its subscriptions and log level let this notification through.

@@ -80,7 +80,7 @@ const char* collectMirrors(const Json& schema, const std::vector<std::string>& p
 
 Headers StatelessHeaders::headersFor(const Message& request) const
 {
-    Headers headers{{"MCP-Protocol-Version", headerValue(request.param("_meta")[revision::versionKey].toString())},
+    Headers headers{{"MCP-Protocol-Version", headerValue(revision::askedBy(request).toString())},
                     {"Mcp-Method", headerValue(request.methodName().toString())}};
     const Method method = request.method();
     if (method == Method::CallTool || method == Method::GetPrompt || method == Method::ReadResource)
@@ -106,10 +106,10 @@ Headers StatelessHeaders::headersFor(const Message& request) const
 
 Json StatelessHeaders::learn(const Json& listResult)
 {
-    std::vector<Json> tools = listResult["tools"].elements(maxListItems + 1);
-    if (tools.size() > maxListItems)
+    auto tools = itemsOf(listResult["tools"]);
+    if (!tools)
         return listResult;
-    const size_t removed = std::erase_if(tools, [this](const Json& tool) {
+    const size_t removed = std::erase_if(*tools, [this](const Json& tool) {
         const Json::Members fields = tool.members();
         std::vector<Mirror> mirrors;
         const char* fault = collectMirrors(fields["inputSchema"], {}, mirrors);
@@ -121,7 +121,7 @@ Json StatelessHeaders::learn(const Json& listResult)
             mirrors_.emplace(fields["name"].toString(), std::move(mirrors));
         return fault != nullptr;
     });
-    return removed == 0 ? listResult : listResult.with("tools", Json::array(tools));
+    return removed == 0 ? listResult : listResult.with("tools", Json::array(*tools));
 }
 
 } // namespace bk

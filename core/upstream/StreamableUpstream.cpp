@@ -197,7 +197,7 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
             return fail(ticket, {Cause::Rejected, "it speaks the older HTTP+SSE transport; pass --transport sse", 405});
         if (!event.isMessage() || !isOpen(ticket, serial))
             continue;
-        const QByteArray ends = event.data.left(512) + event.data.right(512);
+        const QByteArray ends = endsOf(event.data);
         if (const auto messages = messagesIn(std::move(event.data))) {
             for (const Message& message : *messages)
                 route(message, ticket);
@@ -219,21 +219,15 @@ void StreamableUpstream::onBody(Ticket ticket, HttpTransfer& transfer)
 {
     const quint64 serial = exchanges_.at(ticket).serial;
     const int status = transfer.status();
-    constexpr qsizetype quoted = 4096;
-    const QByteArray start(transfer.body().constData(), std::min(transfer.body().size(), quoted));
-    const auto messages = messagesIn(transfer.takeBody());
-    if (messages) {
-        for (const Message& message : *messages)
+    const ReplyBody body(transfer);
+    if (body.messages) {
+        for (const Message& message : *body.messages)
             route(message, ticket);
     }
     if (!isOpen(ticket, serial))
         return;
-    const QString why = messages ? "it answers another request" : messages.error();
-    const QString words = wordsIn(start);
-    fail(ticket, {Cause::Rejected,
-                  QString("HTTP %1 with a body that is not the reply, because %2").arg(QString::number(status), why)
-                      + (words.isEmpty() ? words : ": " + words),
-                  status});
+    const QString what = "HTTP %1 with a body that is not the reply, because %2";
+    fail(ticket, {Cause::Rejected, what.arg(QString::number(status), body.whyNoReply()), status});
 }
 
 void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
@@ -265,10 +259,9 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
         return item.second.message.isRequest() && idKey(message.id()) == idKey(item.second.message.id());
     };
     auto found = exchanges_.find(origin);
-    const bool isAnonymous = !message.id() || message.id().type() == Json::Type::Null;
     if (found == exchanges_.end())
         found = std::ranges::find_if(exchanges_, isAnswered);
-    else if (!isAnonymous && !echoesId(message.id(), found->second.message.id()))
+    else if (!message.isAnonymousError() && !echoesId(message.id(), found->second.message.id()))
         return;
     if (found == exchanges_.end())
         return;
@@ -279,7 +272,7 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
         const QString words = message.error()["message"].toText();
         // An error from a resumed stream comes from a session that lives, about a call that ran.
         const bool isDoubtful = words.contains("session", Qt::CaseInsensitive) && !found->second.resumption;
-        if (isAnonymous || isDoubtful)
+        if (message.isAnonymousError() || isDoubtful)
             return fail(ticket,
                         {isDoubtful ? Cause::SessionInDoubt : Cause::Rejected, log::excerpt(words), 200, {}, message});
     } else if (isHandshake) {

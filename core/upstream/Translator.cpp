@@ -304,7 +304,7 @@ Message Translator::stamped(const Message& request) const
     Json meta = meta_;
     for (const auto& [key, value] : request.param("_meta").members())
         meta = meta.with(key, value);
-    return request.withParams(request.params().with("_meta", meta));
+    return request.withParam("_meta", meta);
 }
 
 Json Translator::ownId()

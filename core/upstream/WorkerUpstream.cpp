@@ -38,8 +38,7 @@ void WorkerUpstream::attach()
     isAbsent_ = !stream;
     if (!stream)
         return listener_->lost({Cause::Refused, "its worker process is not running"});
-    // Room for what the worker adds to a message at the limit.
-    link_ = std::make_unique<LineStream>(std::move(*stream), 2 * maxMessageBytes);
+    link_ = std::make_unique<LineStream>(std::move(*stream), maxRelayedBytes);
     QObject::connect(link_.get(), &LineStream::lineReceived, [this](Line& line) { onLine(line); });
     QObject::connect(link_.get(), &LineStream::ended, [this] { onEnd(); });
     isGreeted_ = saidGoodbye_ = false;

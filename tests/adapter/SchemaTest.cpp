@@ -13,6 +13,7 @@ private slots:
     void eachKeywordTellsGoodFromBad_data();
     void eachKeywordTellsGoodFromBad();
     void aFaultIsNamedByItsPath();
+    void aFaultAmongVeryManyValuesIsNotSought();
     void longTextIsMatchedOrRefused();
     void whatCannotBeCheckedIsRefused();
 };
@@ -76,6 +77,14 @@ void SchemaTest::aFaultIsNamedByItsPath()
     const QByteArray schema = R"({"items":{"properties":{"a":{}},"required":["a"],"additionalProperties":false}})";
     QCOMPARE(faultOf(schema, R"([{"a":1},{}])"), "v[1].a: is required");
     QCOMPARE(faultOf(schema, R"([{"a":1,"b":1}])"), "v[0].b: is unknown; expected: a");
+}
+
+void SchemaTest::aFaultAmongVeryManyValuesIsNotSought()
+{
+    const QByteArray schema = R"({"items":{"type":"integer"}})";
+    const QByteArray many = '[' + QByteArray("1,").repeated(100'001);
+    QCOMPARE(faultOf(schema, many + "1]"), "");
+    VERIFY_CONTAINS(faultOf(schema, many + "null]"), "send fewer values");
 }
 
 void SchemaTest::longTextIsMatchedOrRefused()

@@ -1,6 +1,7 @@
 // Every client's spelling of a server, read as an entry and written back.
 #include "adoption/Definition.h"
 
+#include "adoption/Description.h"
 #include "adoption/Plain.h"
 #include "adoption/Snippet.h"
 #include "settings/Headers.h"

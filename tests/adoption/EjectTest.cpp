@@ -1,6 +1,7 @@
 // `eject`, after which every client's servers must work without Bridgekeeper's entries.
 #include "tests/adoption/Machine.h"
 #include "tests/support/MockServer.h"
+#include "tests/support/Processes.h"
 
 namespace bk::test {
 

@@ -6,7 +6,7 @@
 
 namespace bk::test {
 
-inline const QMap<QString, QString> configs{{"claude-desktop", ".config/Claude/claude_desktop_config.json"},
+inline const QMap<QString, QString> configs{{"claude-desktop", desktopConfig},
                                             {"claude-code", ".claude.json"},
                                             {"cursor", ".cursor/mcp.json"},
                                             {"vscode", ".config/Code/User/mcp.json"},
@@ -32,7 +32,7 @@ struct Machine : World {
     QStringList entries() const
     {
         QStringList names;
-        const Json settings = Json::parse(read(".config/bridgekeeper/settings.json")).value_or(Json());
+        const Json settings = Json::parse(read(settingsPath)).value_or(Json());
         for (const Json& entry : settings["entries"].elements())
             names += entry["name"].toText();
         return names;

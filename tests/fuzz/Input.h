@@ -1,6 +1,7 @@
 // What the targets share: ways to read an input, and to state a promise.
 #pragma once
 
+#include "platform/Bytes.h"
 #include "protocol/Json.h"
 
 #include <optional>
@@ -16,11 +17,6 @@ QByteArray expanded(QByteArray input);
 
 /// Removes the first line, and returns it without its end.
 QByteArray takeLine(QByteArray& input);
-
-inline std::string_view viewOf(const QByteArray& bytes)
-{
-    return {bytes.constData(), static_cast<size_t>(bytes.size())};
-}
 
 /// Whether a peer can read this as one message.
 bool isJsonLine(const Json& json);

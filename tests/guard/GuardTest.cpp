@@ -1,5 +1,5 @@
 #include "platform/Paths.h"
-#include "session/Wording.h"
+#include "session/StateLoss.h"
 #include "tests/guard/GuardFixture.h"
 #include "tests/support/Suite.h"
 

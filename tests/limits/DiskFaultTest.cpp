@@ -15,8 +15,6 @@ private slots:
 
 namespace {
 
-const QString configPath = ".config/Claude/claude_desktop_config.json";
-const QString settingsPath = ".config/bridgekeeper/settings.json";
 const QByteArray usersConfig = R"({
   "theme": "dark",
   "mcpServers": {
@@ -31,7 +29,7 @@ bool runs(World& world, const QString& line)
 
 bool prepare(World& world, const QStringList& lines)
 {
-    world.write(configPath, usersConfig);
+    world.write(desktopConfig, usersConfig);
     return runs(world, "add docs http://127.0.0.1:9/mcp")
            && std::ranges::all_of(lines, [&world](const QString& line) { return runs(world, line); });
 }
@@ -81,10 +79,10 @@ void DiskFaultTest::nothingIsLostAndTheCommandCanBeRepeated()
     const QString line = lines.takeLast();
     World undisturbed;
     QVERIFY(prepare(undisturbed, lines));
-    const QByteArray oldConfig = undisturbed.read(configPath);
+    const QByteArray oldConfig = undisturbed.read(desktopConfig);
     const QByteArray oldSettings = undisturbed.read(settingsPath);
     QVERIFY(runs(undisturbed, line));
-    const QByteArray newConfig = undisturbed.read(configPath);
+    const QByteArray newConfig = undisturbed.read(desktopConfig);
     const QByteArray newSettings = undisturbed.read(settingsPath);
 
     for (int n = 1;; ++n) {
@@ -96,7 +94,7 @@ void DiskFaultTest::nothingIsLostAndTheCommandCanBeRepeated()
             break;
         }
         const QByteArray where = QString("at change %1: %2").arg(n).arg(outcome->err).toUtf8();
-        const QByteArray config = world.read(configPath);
+        const QByteArray config = world.read(desktopConfig);
         const QByteArray settings = world.read(settingsPath);
         QVERIFY2(config == oldConfig || config == newConfig, where);
         QVERIFY2(settings == oldSettings || settings == newSettings, where);
@@ -106,10 +104,10 @@ void DiskFaultTest::nothingIsLostAndTheCommandCanBeRepeated()
 
         // Its exit code is of no interest: what has been done already may be refused.
         world.run(line.split(' '));
-        QVERIFY2(world.read(configPath) == newConfig, where);
+        QVERIFY2(world.read(desktopConfig) == newConfig, where);
         QVERIFY2(world.read(settingsPath) == newSettings, where);
         QVERIFY2(runs(world, "eject"), where);
-        QVERIFY2(world.read(configPath).contains(R"({"command": "/bin/cat", "env": {"TOKEN": "secret-1"}})"), where);
+        QVERIFY2(world.read(desktopConfig).contains(R"({"command": "/bin/cat", "env": {"TOKEN": "secret-1"}})"), where);
     }
 }
 

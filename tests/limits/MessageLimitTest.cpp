@@ -1,6 +1,7 @@
 // Messages past each limit, and the costliest ones within them, to a relay whose memory is capped.
 #include "tests/support/MockServer.h"
 #include "tests/support/Sanitized.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
 
@@ -74,7 +75,7 @@ void MessageLimitTest::aClientsLineIsRefusedWithItsCause()
     client.sendLine(line);
     QCOMPARE(client.echo("after"), "after");
     const Message refusal = client.received().at(1);
-    QVERIFY2(textOf(refusal).contains(words), qPrintable(textOf(refusal)));
+    VERIFY_CONTAINS(textOf(refusal), words);
     QCOMPARE(refusal.id().toText(), line.startsWith('[') ? "" : "big");
 }
 
@@ -106,7 +107,7 @@ void MessageLimitTest::aServersReplyIsRefusedOrPaged()
     QVERIFY(client.handshake());
     const Method method = result.startsWith("{\"tools") ? Method::ListTools : Method::CallTool;
     const QString reply = textOf(client.replyTo(client.request(method, Json().with("large", "true"_json))));
-    QVERIFY2(reply.contains(words), qPrintable(reply));
+    VERIFY_CONTAINS(reply, words);
     QCOMPARE(client.echo("after"), "after");
 }
 
@@ -115,7 +116,7 @@ void MessageLimitTest::aFileWithNoEndIsRefused()
     World world;
     const Outcome outcome = world.run({"adapt", "/dev/zero"});
     QCOMPARE(outcome.code, 2);
-    QVERIFY2(outcome.err.contains("larger than the limit of 4194304 bytes"), qPrintable(outcome.err));
+    VERIFY_CONTAINS(outcome.err, "larger than the limit of 4194304 bytes");
 }
 
 const Suite<MessageLimitTest> messageLimitSuite;

@@ -1,6 +1,7 @@
 #include "auth/Challenge.h"
 
-#include "auth/Fetcher.h"
+#include "auth/Form.h"
+#include "auth/Resource.h"
 #include "tests/support/Suite.h"
 
 #include <QTest>

@@ -1,5 +1,6 @@
 #include "tests/oauth/Realm.h"
 
+#include "net/HttpTransfer.h"
 #include "protocol/Revision.h"
 
 #include <QCryptographicHash>

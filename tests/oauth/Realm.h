@@ -2,7 +2,7 @@
 // The authorization server is strict: it checks PKCE and the resource, and each refresh token works once.
 #pragma once
 
-#include "auth/Fetcher.h"
+#include "auth/Form.h"
 #include "net/HttpClient.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/World.h"

@@ -1,5 +1,6 @@
 // Sign-ins that must not succeed: each ends in a clear error, and no code or token goes to the wrong party.
 #include "tests/oauth/Realm.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
 #include <QJsonArray>
@@ -88,7 +89,7 @@ void RefusalTest::oneRefusalAnswersEveryProcess()
         asked[&client] = startHandshake(client);
     }
     const QString page = realm.comeBack(realm.nextPage(), {{"error", "access_denied"}, {"error_description", "<b>No"}});
-    QVERIFY2(page.contains("&lt;b&gt;No"), qPrintable(page));
+    VERIFY_CONTAINS(page, "&lt;b&gt;No");
     for (const auto& [client, id] : asked) {
         QVERIFY(textOf(client->replyTo(id)).contains("access_denied"));
         QVERIFY(client->echo("again").contains("access_denied"));

@@ -1,8 +1,10 @@
 // What each system supplies in its own way, tried with nothing that only one of them has.
+#include "platform/Bytes.h"
 #include "platform/LocalSocket.h"
 #include "platform/Paths.h"
 #include "platform/TcpConnector.h"
 #include "tests/programs/Local.h"
+#include "tests/support/Processes.h"
 
 #include <QTcpServer>
 #include <QTcpSocket>
@@ -70,7 +72,7 @@ void SystemTest::aReaderThatPausesHoldsTheWriterBackAndLosesNothing()
     collect(*pair.far, arrived);
     pair.far->setReading(false);
     const QByteArray line = QByteArray("0123456789\r\x1a").repeated(400'000);
-    pair.near->writeLine(line, {line.constData(), static_cast<size_t>(line.size())});
+    pair.near->writeLine(line, viewOf(line));
     QCoreApplication::processEvents();
     QVERIFY(pair.near->isCongested());
     QVERIFY(pair.near->bytesWritten() < line.size() / 4);

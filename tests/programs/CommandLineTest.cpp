@@ -1,5 +1,6 @@
 // The commands as a user types them: help, bad input, exit codes, and installing an entry in a client.
 #include "tests/support/MockServer.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
 
@@ -21,22 +22,17 @@ private slots:
     void theInstalledEntryLaunchesAndUninstallRestoresTheFile();
 };
 
-namespace {
-
-constexpr const char* desktopConfig = ".config/Claude/claude_desktop_config.json";
-
-} // namespace
-
 void CommandLineTest::everyCommandIsListedAndHasHelp()
 {
     World world;
     QVERIFY(world.run({"--version"}).out.startsWith("bridgekeeper "));
     const QString overview = world.run({"--help"}).out;
-    for (const char* command : {"bridge", "add", "set", "remove", "enable", "disable", "restart", "retry", "connect",
-                                "supervise", "quit", "status", "logs", "install", "uninstall", "config", "demo"}) {
-        QVERIFY2(overview.contains(QString("\n  %1 ").arg(command)), command);
+    const QStringList commands = world.run({"complete", "--", ""}).out.split('\n', Qt::SkipEmptyParts);
+    QVERIFY(commands.contains("bridge") && commands.contains("doctor"));
+    for (const QString& command : commands) {
+        VERIFY_CONTAINS(overview, QString("\n  %1 ").arg(command));
         const Outcome help = world.run({command, "--help"});
-        QVERIFY2(help.code == 0 && help.out.contains("Usage"), command);
+        QVERIFY2(help.code == 0 && help.out.contains("Usage"), qPrintable(command));
     }
 }
 
@@ -72,7 +68,7 @@ void CommandLineTest::wrongUsageExitsWithTwoAndNamesTheCause()
     const Outcome outcome = world.run(line.replace("URL", server.url()).split(' '));
     QCOMPARE(outcome.code, 2);
     QCOMPARE(outcome.out, "");
-    QVERIFY2(outcome.err.contains(cause), qPrintable(outcome.err));
+    VERIFY_CONTAINS(outcome.err, cause);
 }
 
 void CommandLineTest::anUnsetVariableInAHeaderIsNamed()
@@ -82,7 +78,7 @@ void CommandLineTest::anUnsetVariableInAHeaderIsNamed()
 
     const Outcome outcome = world.run({"bridge", server.url(), "--header", "X-Key: ${DOCS_KEY}"});
     QVERIFY(outcome.code > 0);
-    QVERIFY2(outcome.err.contains("DOCS_KEY"), qPrintable(outcome.err));
+    VERIFY_CONTAINS(outcome.err, "DOCS_KEY");
 }
 
 void CommandLineTest::anUnknownEntryIsNamed()
@@ -96,16 +92,15 @@ void CommandLineTest::anUnknownEntryIsNamed()
 
 void CommandLineTest::aDamagedSettingsFileIsNotOverwritten()
 {
-    const QString path = ".config/bridgekeeper/settings.json";
     const QByteArray damaged = R"({"version": 1, "entries": [)";
     const MockServer server;
     World world;
-    world.write(path, damaged);
+    world.write(settingsPath, damaged);
 
     const Outcome outcome = world.run({"add", "docs", server.url()});
     QCOMPARE(outcome.code, 1);
-    QVERIFY2(outcome.err.contains(path), qPrintable(outcome.err));
-    QCOMPARE(world.read(path), damaged);
+    VERIFY_CONTAINS(outcome.err, settingsPath);
+    QCOMPARE(world.read(settingsPath), damaged);
 }
 
 void CommandLineTest::aDamagedClientConfigIsNotOverwritten()
@@ -118,7 +113,7 @@ void CommandLineTest::aDamagedClientConfigIsNotOverwritten()
 
     const Outcome outcome = world.run({"install", "docs", "--client", "claude-desktop"});
     QCOMPARE(outcome.code, 1);
-    QVERIFY2(outcome.err.contains("line 3"), qPrintable(outcome.err));
+    VERIFY_CONTAINS(outcome.err, "line 3");
     QCOMPARE(world.read(desktopConfig), damaged);
 }
 

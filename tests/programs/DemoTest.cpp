@@ -1,5 +1,6 @@
 // `bridgekeeper demo`, through a bridge and over plain HTTP.
 #include "tests/support/HttpPeer.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
 
@@ -74,7 +75,7 @@ void DemoTest::aPortInUseIsNamed()
 
     const Outcome second = world.run({"demo", "--port", port});
     QCOMPARE(second.code, 1);
-    QVERIFY2(second.err.contains(port), qPrintable(second.err));
+    VERIFY_CONTAINS(second.err, port);
 }
 
 void DemoTest::refusesWhatTheProtocolSaysItMust_data()

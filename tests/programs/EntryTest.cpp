@@ -1,6 +1,8 @@
 // An entry's life under the Supervisor, as a client on `connect` feels it.
 #include "platform/Program.h"
 #include "tests/support/MockServer.h"
+#include "tests/support/Processes.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
 
@@ -44,11 +46,6 @@ struct Docs {
     World world;
     McpClient* client = nullptr;
 };
-
-bool ends(qint64 pid)
-{
-    return pid > 0 && eventually([pid] { return !program::isRunning(pid); });
-}
 
 } // namespace
 
@@ -125,10 +122,10 @@ void EntryTest::aSwitchedOffEntryRefusesCallsUntilItIsOnAgain()
 
     QCOMPARE(f.world.run({"disable", "docs"}).code, 0);
     QVERIFY(f.world.reaches("docs", State::Off));
-    QVERIFY(ends(worker));
+    QVERIFY(goesAway(worker));
     const Message refusal = f.client->replyTo(f.client->startEcho("while off"));
     QVERIFY(isToolError(refusal));
-    QVERIFY2(textOf(refusal).contains("off"), qPrintable(textOf(refusal)));
+    VERIFY_CONTAINS(textOf(refusal), "off");
 
     QCOMPARE(f.world.run({"enable", "docs"}).code, 0);
     QVERIFY(f.world.reaches("docs", State::Connected));
@@ -156,7 +153,7 @@ void EntryTest::theClientOutlivesARestartedWorker()
     const qint64 worker = f.worker();
 
     QCOMPARE(f.world.run({"restart", "docs"}).code, 0);
-    QVERIFY(ends(worker));
+    QVERIFY(goesAway(worker));
     QCOMPARE(f.client->echo("second"), "second");
 }
 
@@ -180,7 +177,7 @@ void EntryTest::aCallThatDiesWithItsWorkerIsNotRepeated()
 
     killProcess(f.worker());
     const QString error = textOf(f.client->replyTo(id));
-    QVERIFY2(error.contains("may have run"), qPrintable(error));
+    VERIFY_CONTAINS(error, "may have run");
     QCOMPARE(f.client->echo("second"), "second");
     QCOMPARE(f.server.callsOf("charge").size(), 1U);
 }
@@ -192,7 +189,7 @@ void EntryTest::aKilledSupervisorLeavesNoWorkerAndIsReplaced()
     const qint64 worker = f.worker();
 
     killProcess(f.world.status().supervisorPid);
-    QVERIFY(ends(worker));
+    QVERIFY(goesAway(worker));
     QCOMPARE(f.client->echo("second"), "second");
 }
 
@@ -203,7 +200,7 @@ void EntryTest::removeEndsTheWorkerAndRefusesCalls()
     const qint64 worker = f.worker();
 
     QCOMPARE(f.world.run({"remove", "docs"}).code, 0);
-    QVERIFY(ends(worker));
+    QVERIFY(goesAway(worker));
     QVERIFY(eventually([&] { return f.world.status().entries.empty(); }));
     QVERIFY(isToolError(f.client->replyTo(f.client->startEcho("second"))));
 }

@@ -10,6 +10,7 @@ namespace bk::test {
 class HttpFaultTest : public QObject {
     Q_OBJECT
 private slots:
+    void resumesAReplyStreamWhereItBrokeOff_data();
     void resumesAReplyStreamWhereItBrokeOff();
     void aCallWhoseStreamCannotBeResumedIsNotSentAgain();
     void reopensTheEventStreamAndKeepsTheSession();
@@ -35,7 +36,7 @@ using loopback::Exchange;
 
 QByteArray textReply(const Json& id, const QString& text)
 {
-    return Message::reply(id, Json::object({{"content", Json::array({textBlock(text)})}})).json().bytes();
+    return Message::reply(id, textResult(text)).json().bytes();
 }
 
 bool isGet(const Exchange& exchange)
@@ -71,8 +72,16 @@ void speakSse(MockServer& server, const QByteArray& endpoint)
 
 } // namespace
 
+void HttpFaultTest::resumesAReplyStreamWhereItBrokeOff_data()
+{
+    QTest::addColumn<int>("silentResumptions");
+    QTest::newRow("at once") << 0;
+    QTest::newRow("after a resumption that stays silent") << 1;
+}
+
 void HttpFaultTest::resumesAReplyStreamWhereItBrokeOff()
 {
+    QFETCH(int, silentResumptions);
     MockServer server;
     Json id;
     server.tools["slow"] = [&id](const Message& call, Exchange& exchange) {
@@ -81,11 +90,12 @@ void HttpFaultTest::resumesAReplyStreamWhereItBrokeOff()
         exchange.write("id: first\nretry: 10\ndata:\n\n");
         exchange.end();
     };
-    server.intercept = [&id](const Message&, Exchange& exchange) {
+    server.intercept = [&](const Message&, Exchange& exchange) {
         if (exchange.request().headers.value("last-event-id") != "first")
             return false;
         exchange.beginEvents();
-        exchange.writeEvent(textReply(id, "resumed"));
+        if (silentResumptions-- == 0)
+            exchange.writeEvent(textReply(id, "resumed"));
         return true;
     };
     World world;

@@ -1,6 +1,7 @@
 // Entries whose program Bridgekeeper runs: a local server behind `connect`, and the program of --launch.
 #include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
+#include "tests/support/Processes.h"
 
 namespace bk::test {
 

@@ -1,5 +1,6 @@
 #include "tests/programs/MockService.h"
 
+#include "tests/support/Messages.h"
 #include "tests/support/Scratch.h"
 
 #include <QLocalSocket>
@@ -7,14 +8,6 @@
 #include <QTest>
 
 namespace bk::test {
-namespace {
-
-Message callIn(const QByteArray& text)
-{
-    return Message::from(Json::parse(text).value_or(Json())).value_or(Message());
-}
-
-} // namespace
 
 MockService::MockService(QString scheme)
     : scheme_(std::move(scheme)), http_([this](loopback::Exchange& exchange) { serveHttp(exchange); })
@@ -83,7 +76,7 @@ void MockService::serveHttp(loopback::Exchange& exchange)
         exchange->write(text);
         exchange->end();
     };
-    serve(callIn(exchange.request().body), {send, [&exchange] { exchange.cut(); }});
+    serve(messageIn(exchange.request().body), {send, [&exchange] { exchange.cut(); }});
 }
 
 void MockService::serveLines(QIODevice* socket)
@@ -96,7 +89,7 @@ void MockService::serveLines(QIODevice* socket)
                         [socket] { socket->close(); }};
     QObject::connect(socket, &QIODevice::readyRead, [this, socket, caller, isKnown = false]() mutable {
         while (socket->isOpen() && socket->canReadLine()) {
-            const Message call = callIn(socket->readLine());
+            const Message call = messageIn(socket->readLine());
             if (std::exchange(isKnown, true)) {
                 serve(call, caller);
             } else if (call.param("token").toString() == token) {

@@ -1,5 +1,6 @@
 // What `bridge` does when its server restarts, forgets it, refuses a call or cuts one off.
 #include "tests/support/MockServer.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
 
@@ -164,7 +165,7 @@ void OutageTest::aRejectedCallLeavesTheSessionUp()
 
     const Message reply = f.client.call("picky");
     QVERIFY(isToolError(reply));
-    QVERIFY2(textOf(reply).contains("not on a Tuesday"), qPrintable(textOf(reply)));
+    VERIFY_CONTAINS(textOf(reply), "not on a Tuesday");
     QCOMPARE(f.client.echo("next"), "next");
     QCOMPARE(f.server.callsOf("picky").size(), 1U);
     QCOMPARE(f.server.callsOf("echo").back().headers.value("mcp-session-id"), "session-1");
@@ -210,7 +211,7 @@ void OutageTest::neverRepeatsACallThatMayHaveRun()
 
     const Message reply = f.client.call("charge");
     QVERIFY(isToolError(reply));
-    QVERIFY2(textOf(reply).contains("may have run"), qPrintable(textOf(reply)));
+    VERIFY_CONTAINS(textOf(reply), "may have run");
     QCOMPARE(f.client.echo("next"), "next");
     QCOMPARE(f.server.callsOf("charge").size(), 1U);
     // Only on a reused connection would an HTTP library send it again by itself.

@@ -1,6 +1,8 @@
 // `tools` and `call`, which try an entry from a terminal.
 #include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
+#include "tests/support/Processes.h"
+#include "tests/support/Scratch.h"
 
 namespace bk::test {
 
@@ -8,6 +10,7 @@ class ProbingTest : public QObject {
     Q_OBJECT
 private slots:
     void toolsListsWhatTheServerOffers();
+    void aToolListWithNoEndIsRefused();
     void callPrintsTheTextAndLeavesNoServerBehind();
     void argumentsMayComeFromStdinAsPeopleSaveThem();
     void badJsonIsWrongUsageAndNothingRuns();
@@ -74,6 +77,21 @@ void ProbingTest::toolsListsWhatTheServerOffers()
     QCOMPARE(listed["tools"].elements().at(0).bytes(), R"({"inputSchema":{"type":"object"},"name":"echo"})");
 }
 
+void ProbingTest::aToolListWithNoEndIsRefused()
+{
+    TwoEntries f;
+    f.server.intercept = [&f, page = 0](const Message& message, loopback::Exchange& exchange) mutable {
+        if (message.method() != Method::ListTools)
+            return false;
+        const Json result = Json::object({{"tools", "[]"_json}, {"nextCursor", Json::text(QString::number(++page))}});
+        f.server.send(exchange, Message::reply(message.id(), result).json().bytes());
+        return true;
+    };
+    const Outcome outcome = f.world.run({"tools", "docs"});
+    QCOMPARE(outcome.code, 1);
+    VERIFY_CONTAINS(outcome.err, "1000 pages");
+}
+
 void ProbingTest::callPrintsTheTextAndLeavesNoServerBehind()
 {
     TwoEntries f;
@@ -96,7 +114,7 @@ void ProbingTest::badJsonIsWrongUsageAndNothingRuns()
     for (const char* json : {"{text: 1}", "[1,2]", "7", "", "-"}) {
         const Outcome outcome = f.world.run({"call", "notes", "echo", json});
         QCOMPARE(outcome.code, 2);
-        QVERIFY2(outcome.err.contains("JSON"), qPrintable(outcome.err));
+        VERIFY_CONTAINS(outcome.err, "JSON");
     }
     QCOMPARE(f.world.read("calls"), "");
 }
@@ -109,11 +127,11 @@ void ProbingTest::aToolErrorExitsWithOne()
     };
     const Outcome refused = f.world.run({"call", "docs", "refuse"});
     QCOMPARE(refused.code, 1);
-    QVERIFY2(refused.err.contains("-32602: no city"), qPrintable(refused.err));
+    VERIFY_CONTAINS(refused.err, "-32602: no city");
 
     const Outcome crashed = f.world.run({"call", "notes", "crash"});
     QCOMPARE(crashed.code, 1);
-    QVERIFY2(crashed.out.contains("may have run"), qPrintable(crashed.out));
+    VERIFY_CONTAINS(crashed.out, "may have run");
     QCOMPARE(f.world.read("calls"), "crash\n");
 }
 
@@ -149,7 +167,7 @@ void ProbingTest::aLargeResultWithoutAllIsOnePageAndAHint()
     const Outcome outcome = f.callWithInput("notes", echoOf(longText()));
     QCOMPARE(outcome.code, 0);
     QVERIFY(outcome.out.contains("\n0 déjà vu") && !outcome.out.contains("\n7999 déjà vu"));
-    QVERIFY2(outcome.err.contains("--all"), qPrintable(outcome.err));
+    VERIFY_CONTAINS(outcome.err, "--all");
 }
 
 void ProbingTest::anEntryThatIsUnknownOrOffIsRefused()
@@ -162,7 +180,10 @@ void ProbingTest::anEntryThatIsUnknownOrOffIsRefused()
     QCOMPARE(f.world.run({"disable", "docs"}).code, 0);
     const Outcome off = f.world.run({"call", "docs", "echo"});
     QCOMPARE(off.code, 1);
-    QVERIFY2(off.err.contains("switched off"), qPrintable(off.err));
+    VERIFY_CONTAINS(off.err, "switched off");
+
+    QCOMPARE(f.world.run({"pause"}).code, 0);
+    VERIFY_CONTAINS(f.world.run({"tools", "notes"}).err, "`bridgekeeper resume`");
 }
 
 void ProbingTest::aRememberedListDoesNotHideAnOutage()
@@ -188,7 +209,7 @@ void ProbingTest::aServerThatCannotStartIsQuoted()
     f.world.write("broken", "");
     const Outcome outcome = f.world.run({"tools", "notes"});
     QCOMPARE(outcome.code, 1);
-    QVERIFY2(outcome.err.contains("no disk"), qPrintable(outcome.err));
+    VERIFY_CONTAINS(outcome.err, "no disk");
 }
 
 void ProbingTest::aServerThatIgnoresUnknownMethodsCanStillBeTried()

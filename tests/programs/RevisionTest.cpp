@@ -75,9 +75,7 @@ struct StatelessServer : MockServer {
             if (const auto script = tools.find(message.param("name").toString());
                 script != tools.end() && script->first != "echo")
                 return script->second(message, exchange);
-            return complete(
-                message, exchange,
-                Json::object({{"content", Json::array({textBlock(message.param("arguments")["text"].toText())})}}));
+            return complete(message, exchange, textResult(message.param("arguments")["text"].toText()));
         default: return refuse(message, exchange, 404, -32601);
         }
     }
@@ -144,9 +142,7 @@ void RevisionTest::inputRequiredBecomesQuestionsAndARetryWithANewId()
     StatelessServer server;
     server.tools["ask"] = [&server](const Message& call, Exchange& exchange) {
         if (call.param("requestState"))
-            return server.complete(
-                call, exchange,
-                Json::object({{"content", Json::array({textBlock(call.param("inputResponses").bytes())})}}));
+            return server.complete(call, exchange, textResult(call.param("inputResponses").bytes()));
         const Json result =
             R"({"resultType":"input_required","requestState":"s","inputRequests":{"ok":{"method":"elicitation/create","params":{}}}})"_json;
         server.send(exchange, Message::reply(call.id(), result).json().bytes());

@@ -1,5 +1,6 @@
 // Entries with --shared: one server process in the worker, behind every client's `connect`.
 #include "tests/programs/Local.h"
+#include "tests/support/Processes.h"
 
 namespace bk::test {
 

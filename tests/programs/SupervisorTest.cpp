@@ -4,11 +4,10 @@
 #include "platform/Paths.h"
 #include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
+#include "tests/support/Processes.h"
 
-#ifdef Q_OS_UNIX
 #include <sys/wait.h>
 #include <unistd.h>
-#endif
 
 #include <csignal>
 
@@ -36,7 +35,6 @@ private slots:
 
 namespace {
 
-constexpr const char* settingsPath = ".config/bridgekeeper/settings.json";
 /// Waiting leaves no trace to watch for, so a Supervisor that would not wait gets this long to show it.
 constexpr Duration timeToUpgrade = 600ms;
 
@@ -175,7 +173,6 @@ void SupervisorTest::aWorkerWhoseSupervisorHasDiedTakesNoSocket()
 
 void SupervisorTest::endingAChildThatHasYetToStartDoesNotEndItsParent()
 {
-#ifdef Q_OS_UNIX
     const auto wasToldToEnd = std::make_shared<bool>();
     program::onTermination([wasToldToEnd] { *wasToldToEnd = true; });
     const pid_t child = ::fork();
@@ -189,9 +186,6 @@ void SupervisorTest::endingAChildThatHasYetToStartDoesNotEndItsParent()
 
     QVERIFY(!*wasToldToEnd);
     QVERIFY(WIFSIGNALED(status));
-#else
-    QSKIP("No child is forked here.");
-#endif
 }
 
 void SupervisorTest::anUpgradeWaitsForTheCallInFlight_data()

@@ -50,7 +50,7 @@ private:
 };
 
 /// The error for a handshake that is given little time.
-QString errorOf(World& world, const QString& url)
+QString handshakeError(World& world, const QString& url)
 {
     McpClient& client = world.client({"bridge", url, "--max-wait", "2s"});
     return textOf(client.replyTo(client.request(Method::Initialize, "{}"_json)));
@@ -63,7 +63,7 @@ void TlsTest::trustsAPrivateAuthorityOnlyWhenItIsNamed()
     MockServer server;
     World world;
     const TlsFront front(world, server);
-    QVERIFY(errorOf(world, front.url()).contains("pass --ca-file"));
+    QVERIFY(handshakeError(world, front.url()).contains("pass --ca-file"));
     QVERIFY(server.receipts().empty());
 
     McpClient& client = world.client({"bridge", front.url(), "--ca-file", "ca.pem"});
@@ -92,7 +92,7 @@ void TlsTest::quotesNoProxyPassword()
     World world;
     // curl refuses the proxy's scheme before it looks any name up.
     world.environment.insert("https_proxy", "unknown://me:open-sesame@127.0.0.1:9");
-    const QString error = errorOf(world, "https://server.invalid/mcp");
+    const QString error = handshakeError(world, "https://server.invalid/mcp");
     QVERIFY2(error.contains("proxy") && !error.contains("open-sesame"), qPrintable(error));
 }
 

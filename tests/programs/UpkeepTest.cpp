@@ -43,7 +43,7 @@ void UpkeepTest::doctorNamesEachProblemAndItsFix()
     server.stop();
     world.write(".cursor/mcp.json", "{\n  \"mcpServers\": {,}\n}");
     world.write(
-        ".config/Claude/claude_desktop_config.json",
+        desktopConfig,
         R"({"mcpServers": {"theirs": {"command": "sh", "args": ["./server.sh"]}, "keyed": {"command": "/old/bridgekeeper", "args": ["connect", "keyed"]}}})");
 
     const Outcome outcome = world.run({"doctor"});

@@ -1,5 +1,6 @@
 // A local server under `wrap`: how it is found and started, what it prints, and how it ends.
 #include "tests/programs/Local.h"
+#include "tests/support/Processes.h"
 
 namespace bk::test {
 
@@ -68,8 +69,6 @@ void WrapTest::aWaitingCallOutlastsACrashLoop()
 
 void WrapTest::aServerThatClosesItsStdinIsReplacedAndTheUnreadCallRunsOnce()
 {
-    if (!QFile::exists("/proc/self/fd"))
-        QSKIP("Only Linux can tell.");
     World world;
     McpClient& client =
         world.client(QStringList{"wrap"} + serverAfter("[ -e deaf ] || { exec <&-; echo $$ > deaf; exec sleep 100; }"));

@@ -64,10 +64,8 @@ Json resultFor(const Message& request)
     switch (request.method()) {
     case Method::Initialize: return greeting;
     case Method::ListTools: return toolList();
-    case Method::CallTool: {
-        const QString text = runTool(request.param("name").toString(), request.param("arguments")["text"].toString());
-        return Json::object({{"content", Json::array({textBlock(text)})}});
-    }
+    case Method::CallTool:
+        return textResult(runTool(request.param("name").toString(), request.param("arguments")["text"].toString()));
     default: return "{}"_json;
     }
 }

@@ -106,12 +106,12 @@ void FailureTest::tenSuccessesEarnOneRetry()
 {
     Breaker breaker{Backoff(1s)};
     for (int i = 0; i < 10; ++i)
-        QVERIFY(breaker.spendRetry());
+        QVERIFY(breaker.spendRetry(0));
     for (int i = 0; i < 10; ++i) {
-        QVERIFY(!breaker.spendRetry());
+        QVERIFY(!breaker.spendRetry(0));
         breaker.earn();
     }
-    QVERIFY(breaker.spendRetry());
+    QVERIFY(breaker.spendRetry(0));
 }
 
 void FailureTest::anIdleSessionDoesNotCloseTheBreakerOnWaitingCalls()

@@ -13,6 +13,7 @@ private slots:
     void aBurstBehindAPromptHandshakeLosesNothing();
     void theBufferHolds128MiB();
     void aCallBeyondTheLimitOfThoseUnderWayNeverRuns();
+    void callsUnderWayHold512MiB();
     void aQuestionBeyondTheLimitIsRefusedToTheServer();
     void neverRunsARequestThatWaitedTooLong();
     void neverRetriesAWriteAfterALongSleep();
@@ -83,6 +84,17 @@ void WaitingTest::aCallBeyondTheLimitOfThoseUnderWayNeverRuns()
     f.upstream.answer("call:1");
     f.clientCalls(-2);
     QCOMPARE(f.upstream.heard(), "call:-2");
+}
+
+void WaitingTest::callsUnderWayHold512MiB()
+{
+    SessionFixture f;
+    f.connect();
+    const Json params = Json().with("data", Json::fromValid('"' + QByteArray(60 << 20, 'x') + '"'));
+    for (int id = 1; id <= 9; ++id)
+        f.clientRequests(id, Method::CallTool, params);
+    QCOMPARE(f.told(), "9:error");
+    QCOMPARE(f.upstream.pending.size(), 8U);
 }
 
 void WaitingTest::aQuestionBeyondTheLimitIsRefusedToTheServer()

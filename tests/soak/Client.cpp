@@ -1,5 +1,6 @@
 #include "tests/soak/Client.h"
 
+#include "platform/Bytes.h"
 #include "platform/Program.h"
 #include "platform/Time.h"
 #include "tests/soak/Tools.h"
@@ -37,7 +38,7 @@ Client::Client(QString entry, QStringList command, const QProcessEnvironment& en
     process_.setStandardErrorFile(environment.value("HOME") + '/' + entry_ + ".stderr", QIODevice::Append);
     connect(&process_, &QProcess::readyReadStandardOutput, this, [this] {
         const QByteArray bytes = process_.readAllStandardOutput();
-        std::string_view rest(bytes.constData(), bytes.size());
+        std::string_view rest = viewOf(bytes);
         while (const auto line = reader_.next(rest))
             receive(line->text);
     });

@@ -1,5 +1,7 @@
 #include "tests/soak/Family.h"
 
+#include "tests/support/Processes.h"
+
 #include <QDirIterator>
 #include <QMultiHash>
 
@@ -15,18 +17,14 @@
 namespace bk::soak {
 namespace {
 
-QByteArray procFile(qint64 pid, const char* name)
-{
-    QFile file(QString("/proc/%1/%2").arg(pid).arg(name));
-    return file.open(QFile::ReadOnly | QFile::Unbuffered) ? file.readAll() : QByteArray();
-}
+using test::processFile;
 
 QMultiHash<qint64, qint64> livingChildren()
 {
     QMultiHash<qint64, qint64> children;
     for (QDirIterator folder("/proc"); folder.hasNext();) {
         const pid_t pid = folder.nextFileInfo().fileName().toInt();
-        const QByteArray stat = pid > 0 ? procFile(pid, "stat") : QByteArray();
+        const QByteArray stat = pid > 0 ? processFile(pid, "stat") : QByteArray();
         // After the name: the state, the parent, the group and the session.
         const QByteArrayList fields = stat.mid(stat.lastIndexOf(')') + 2).split(' ');
         const qint64 parent = fields.value(1).toLongLong();
@@ -59,7 +57,7 @@ std::vector<Descendant> descendants(const QStringList& arguments)
     for (QList<qint64> pids = children.values(::getpid()); !pids.isEmpty();) {
         const qint64 pid = pids.takeLast();
         pids += children.values(pid);
-        const QStringList own = QString::fromUtf8(procFile(pid, "cmdline")).split(QChar::Null).mid(1);
+        const QStringList own = QString::fromUtf8(processFile(pid, "cmdline")).split(QChar::Null).mid(1);
         if (own.mid(0, arguments.size()) == arguments)
             found.push_back({pid, own});
     }
@@ -75,7 +73,7 @@ void sendSignal(qint64 pid, int number)
 
 Usage usageOf(qint64 pid)
 {
-    const QByteArrayList words = procFile(pid, "status").simplified().split(' ');
+    const QByteArrayList words = processFile(pid, "status").simplified().split(' ');
     Usage usage{.kilobytes = words.value(words.indexOf("RssAnon:") + 1).toInt()};
     std::error_code gone;
     for (const auto& link : std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fd", gone)) {

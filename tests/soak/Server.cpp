@@ -5,6 +5,7 @@
 #include "platform/Time.h"
 #include "protocol/LineStream.h"
 #include "tests/soak/Tools.h"
+#include "tests/support/Messages.h"
 
 #include <QCoreApplication>
 #include <QSet>
@@ -15,11 +16,7 @@ namespace bk::soak {
 namespace {
 
 using loopback::Exchange;
-
-Message messageIn(const QByteArray& text)
-{
-    return Message::from(Json::parse(text).value_or(Json())).value_or(Message());
-}
+using test::messageIn;
 
 class Server : public QObject {
 public:
@@ -82,8 +79,8 @@ private:
         const Json arguments = isPlain ? request.params() : request.param("arguments");
         Json result = run((isPlain ? request.methodName() : request.param("name")).toString(), arguments);
         if (!isPlain)
-            result = Json().with("content", Json::array({textBlock(QString::fromUtf8(result.bytes()))}));
-        if (const Json token = request.param("_meta")["progressToken"]) {
+            result = textResult(QString::fromUtf8(result.bytes()));
+        if (const Json token = request.progressToken()) {
             send(Message::notification(Method::Progress,
                                        Json::object({{"progressToken", token}, {"progress", arguments["id"]}})));
         }

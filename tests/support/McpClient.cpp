@@ -1,27 +1,17 @@
 #include "tests/support/McpClient.h"
 
+#include "platform/Bytes.h"
 #include "tests/support/Waiting.h"
 
 #include <QTest>
 
 namespace bk::test {
 
-QString textOf(const Message& reply)
-{
-    const std::vector<Json> blocks = reply.result()["content"].elements();
-    return (blocks.empty() ? reply.error()["message"] : blocks.front()["text"]).toText();
-}
-
-bool isToolError(const Message& reply)
-{
-    return reply.result()["isError"].isTrue();
-}
-
 McpClient::McpClient(QProcess& process) : QObject(&process), process_(process)
 {
     connect(&process, &QProcess::readyReadStandardOutput, this, [this] {
         const QByteArray bytes = process_.readAllStandardOutput();
-        std::string_view rest(bytes.constData(), bytes.size());
+        std::string_view rest = viewOf(bytes);
         while (const auto line = reader_.next(rest))
             receive(line->text);
     });
@@ -76,8 +66,7 @@ bool McpClient::ping()
 
 void McpClient::receive(const QByteArray& line)
 {
-    const Json json = Json::parse(line).value_or(Json());
-    const Message message = Message::from(json).value_or(Message());
+    const Message message = messageIn(line);
     QVERIFY2(message.json()["jsonrpc"].toString() == "2.0", ("not JSON-RPC: " + line.left(200)).constData());
     received_.push_back(message);
     if (message.isResponse() && message.id().type() != Json::Type::Null) {

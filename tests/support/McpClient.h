@@ -3,16 +3,13 @@
 #pragma once
 
 #include "protocol/LineReader.h"
+#include "tests/support/Messages.h"
 
 #include <QProcess>
 
 #include <map>
 
 namespace bk::test {
-
-/// A tool result's first text, or an error's message.
-QString textOf(const Message& reply);
-bool isToolError(const Message& reply);
 
 class McpClient : public QObject {
 public:

@@ -1,5 +1,7 @@
 #include "tests/support/MockServer.h"
 
+#include "tests/support/Messages.h"
+
 #include <QTest>
 
 namespace bk::test {
@@ -7,8 +9,7 @@ namespace bk::test {
 MockServer::MockServer() : http_([this](loopback::Exchange& exchange) { serve(exchange); }, maxMessageBytes)
 {
     tools["echo"] = [this](const Message& call, loopback::Exchange& exchange) {
-        const Json content = Json::array({textBlock(call.param("arguments")["text"].toText())});
-        send(exchange, Message::reply(call.id(), Json::object({{"content", content}})).json().bytes());
+        send(exchange, Message::reply(call.id(), textResult(call.param("arguments")["text"].toText())).json().bytes());
     };
     start();
 }
@@ -59,7 +60,7 @@ QStringList MockServer::echoed() const
 void MockServer::serve(loopback::Exchange& exchange)
 {
     const loopback::HttpRequest& request = exchange.request();
-    const Message message = Message::from(Json::parse(request.body).value_or(Json())).value_or(Message());
+    const Message message = messageIn(request.body);
     if (intercept && intercept(message, exchange))
         return;
     const QByteArray session = request.headers.value("mcp-session-id");

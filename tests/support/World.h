@@ -10,6 +10,10 @@
 
 namespace bk::test {
 
+/// Relative to HOME, on Linux.
+inline const QString settingsPath = ".config/bridgekeeper/settings.json";
+inline const QString desktopConfig = ".config/Claude/claude_desktop_config.json";
+
 struct Outcome {
     /// -1 for a program that crashed or did not end.
     int code = -1;

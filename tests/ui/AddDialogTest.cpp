@@ -3,6 +3,7 @@
 #include "platform/Program.h"
 #include "settings/Settings.h"
 #include "tests/support/MockServer.h"
+#include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/DialogFixture.h"
 
@@ -256,7 +257,7 @@ void AddDialogTest::showsAnErrorInPlace()
     fillIn(dialog, "max-wait", maxWait);
     QVERIFY(press(dialog, "Test"));
     const QString notice = dialog.findChild<ui::Notice*>()->text();
-    QVERIFY2(notice.contains(error), qPrintable(notice));
+    VERIFY_CONTAINS(notice, error);
     QCOMPARE(loadSettings()->entries.size(), 1U);
 }
 

@@ -53,7 +53,7 @@ void ClientDialogsTest::importsTheChosenServersOfEveryClientInOneClick()
         "docs": {"url": "%1"},
         "project": {"command": "/no/such-server", "args": ["${workspaceFolder}"]}}})")
                               .arg(server.url()));
-    const ui::ImportDialog dialog;
+    const ui::ImportDialog dialog(f.model);
     QVERIFY(shows(dialog, "sign in to this server again"));
     QVERIFY(shows(dialog, "workspaceFolder"));
     QVERIFY(!buttonIn(dialog, "project")->isEnabled());
@@ -75,9 +75,9 @@ void ClientDialogsTest::importsTheChosenServersOfEveryClientInOneClick()
 
 void ClientDialogsTest::importRunsALocalServerAsItsSwitchesSay()
 {
-    const DialogFixture f;
+    DialogFixture f;
     writeConfig("cursor", oneServer);
-    const ui::ImportDialog dialog;
+    const ui::ImportDialog dialog(f.model);
     QVERIFY(shows(dialog, "such-server"));
     QVERIFY(press(dialog, "Start at the first call"));
     QVERIFY(press(dialog, "Stop after 10 idle minutes"));
@@ -99,10 +99,10 @@ void ClientDialogsTest::removingAnImportedEntryGivesItsServerBack()
 
 void ClientDialogsTest::importNamesADamagedConfigAndGoesOn()
 {
-    const DialogFixture f;
+    DialogFixture f;
     writeConfig("claude-desktop", "{\n damaged");
     writeConfig("cursor", oneServer);
-    const ui::ImportDialog dialog;
+    const ui::ImportDialog dialog(f.model);
     QVERIFY(shows(dialog, "line 2"));
     QVERIFY(press(dialog, "Start Bridgekeeper at login"));
     QVERIFY(press(dialog, "Import one server"));
@@ -113,9 +113,9 @@ void ClientDialogsTest::importNamesADamagedConfigAndGoesOn()
 
 void ClientDialogsTest::importChangesNothingWhenDeclined()
 {
-    const DialogFixture f;
+    DialogFixture f;
     writeConfig("cursor", oneServer);
-    const ui::ImportDialog dialog;
+    const ui::ImportDialog dialog(f.model);
     QVERIFY(shows(dialog, "such-server"));
     QVERIFY(press(dialog, "Not now"));
     QCOMPARE(configOf("cursor"), oneServer);
@@ -125,8 +125,8 @@ void ClientDialogsTest::importChangesNothingWhenDeclined()
 
 void ClientDialogsTest::importOffersToAddAServerWhenThereIsNone()
 {
-    const DialogFixture f;
-    const ui::ImportDialog dialog;
+    DialogFixture f;
+    const ui::ImportDialog dialog(f.model);
     const QSignalSpy requests(&dialog, &ui::ImportDialog::addRequested);
     QVERIFY(shows(dialog, "No MCP client found"));
     writeConfig("cursor", "{}");

@@ -19,7 +19,7 @@ public:
     /// Returns once the model has the entry.
     void save(const QJsonObject& entry);
 
-    ScratchHome home;
+    OwnWorld home;
     Observer observer;
     ui::EntryModel model{observer};
 

@@ -58,7 +58,7 @@ struct LiveDesktop {
     }
 
     MockServer server;
-    ScratchHome home;
+    OwnWorld home;
     Observer observer;
     ui::Desktop desktop{observer};
     ui::Window& window = desktop.window();

@@ -53,7 +53,7 @@ void TrayProgramTest::answersFlagsWithoutADisplay()
 
 void TrayProgramTest::hostsTheSupervisorAndExitsWhenItIsQuit()
 {
-    ScratchHome home;
+    OwnWorld home;
     QProcess& tray = startTray(home);
     Observer observer;
     QVERIFY(becomesHost(tray, observer));
@@ -63,7 +63,7 @@ void TrayProgramTest::hostsTheSupervisorAndExitsWhenItIsQuit()
 
 void TrayProgramTest::takesOverFromASupervisorThatDies()
 {
-    ScratchHome home;
+    OwnWorld home;
     QProcess& other = home.start({"supervise"});
     Observer observer;
     QVERIFY(becomesHost(other, observer));
@@ -78,10 +78,7 @@ void TrayProgramTest::takesOverFromASupervisorThatDies()
 
 void TrayProgramTest::restartsWhenAnotherProcessesSupervisorLeavesForAnUpgrade()
 {
-#ifndef Q_OS_LINUX
-    QSKIP("It asks /proc which file a process runs.");
-#endif
-    ScratchHome home;
+    OwnWorld home;
     const auto install = [&home](const char* name) {
         QFile::remove(home.pathOf(name));
         return QFile::copy(builtProgram(name), home.pathOf(name));
@@ -105,7 +102,7 @@ void TrayProgramTest::restartsWhenAnotherProcessesSupervisorLeavesForAnUpgrade()
 
 void TrayProgramTest::exitsWhenAnotherProcessesSupervisorIsQuit()
 {
-    ScratchHome home;
+    OwnWorld home;
     QProcess& other = home.start({"supervise"});
     Observer observer;
     QVERIFY(becomesHost(other, observer));
@@ -118,7 +115,7 @@ void TrayProgramTest::exitsWhenAnotherProcessesSupervisorIsQuit()
 
 void TrayProgramTest::quitEndsAnotherProcessesSupervisor()
 {
-    ScratchHome home;
+    OwnWorld home;
     QProcess& other = home.start({"supervise"});
     Observer observer;
     QVERIFY(becomesHost(other, observer));
@@ -131,7 +128,7 @@ void TrayProgramTest::quitEndsAnotherProcessesSupervisor()
 
 void TrayProgramTest::aSecondLaunchCallsUpTheFirst()
 {
-    ScratchHome home;
+    OwnWorld home;
     const auto first = ui::SingleInstance::claim().value();
     const QSignalSpy called(first.get(), &ui::SingleInstance::launchedAgain);
     QProcess& second = startTray(home);

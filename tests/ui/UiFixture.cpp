@@ -13,12 +13,12 @@
 
 namespace bk::test {
 
-ScratchHome::ScratchHome()
+OwnWorld::OwnWorld()
 {
     qputenv("HOME", QFile::encodeName(environment.value("HOME")));
 }
 
-ScratchHome::~ScratchHome()
+OwnWorld::~OwnWorld()
 {
     ui::backgroundQueue().waitForDone();
     qputenv("HOME", previous_);

@@ -14,10 +14,10 @@ class QMenu;
 namespace bk::test {
 
 /// A World that this process lives in too.
-class ScratchHome : public World {
+class OwnWorld : public World {
 public:
-    ScratchHome();
-    ~ScratchHome();
+    OwnWorld();
+    ~OwnWorld();
 
 private:
     QByteArray previous_ = qgetenv("HOME");
@@ -31,7 +31,7 @@ public:
     void report(std::vector<EntryStatus> entries);
     void reportStatus(Status status);
 
-    ScratchHome home;
+    OwnWorld home;
     Observer observer;
     ui::EntryModel model{observer};
     /// As in "reload" and "retry docs".

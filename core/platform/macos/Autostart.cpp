@@ -1,8 +1,9 @@
 #include "platform/Autostart.h"
 
 #include "platform/Files.h"
+#include "platform/Paths.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QXmlStreamWriter>
 
 namespace bk::autostart {
@@ -11,7 +12,7 @@ namespace {
 /// launchd reads the folder at each login.
 QString agentFile()
 {
-    return QDir::homePath() + "/Library/LaunchAgents/" + name() + ".plist";
+    return paths::userHome() + "/Library/LaunchAgents/" + name() + ".plist";
 }
 
 /// launchd.plist(5) describes the keys.

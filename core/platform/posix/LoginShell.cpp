@@ -1,5 +1,6 @@
 #include "platform/LoginShell.h"
 
+#include "platform/Environment.h"
 #include "platform/Log.h"
 #include "platform/Time.h"
 #include "platform/posix/Keeper.h"
@@ -35,18 +36,14 @@ QProcessEnvironment minimalEnvironment()
     return environment;
 }
 
-QProcessEnvironment parseEnvironment(const QByteArray& output, QProcessEnvironment environment)
+QProcessEnvironment parseEnvironment(const QByteArray& output, const QProcessEnvironment& environment)
 {
     const QStringList parts = QString::fromUtf8(output).split(mark);
     if (parts.size() < 3)
         return environment;
     // The shell's word wins over the session's. systemd quotes unusual values as $'...', and we need none of those.
     const QStringList session = parts[2].split('\n').filter(QRegularExpression(R"(\A\w+=(?!\$'))"));
-    for (const QString& assignment : session + parts[1].split(QChar(0))) {
-        if (assignment.indexOf('=') > 0)
-            environment.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
-    }
-    return environment;
+    return withAssignments(environment, session + parts[1].split(QChar(0)));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 // What Windows has by convention: the user's folders, its opener and a login's variables.
+#include "platform/Environment.h"
 #include "platform/LoginShell.h"
 #include "platform/Native.h"
 #include "platform/windows/Win32.h"
@@ -29,13 +30,11 @@ QProcessEnvironment win32::loginEnvironment()
     void* block = nullptr;
     if (!token || !::CreateEnvironmentBlock(&block, opened, FALSE))
         return QProcessEnvironment::systemEnvironment();
-    QProcessEnvironment environment;
-    for (auto* next = static_cast<const wchar_t*>(block); *next != 0; next += std::wcslen(next) + 1) {
-        if (const QString assignment = QString::fromWCharArray(next); assignment.indexOf('=') > 0)
-            environment.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
-    }
+    QStringList assignments;
+    for (auto* next = static_cast<const wchar_t*>(block); *next != 0; next += std::wcslen(next) + 1)
+        assignments += QString::fromWCharArray(next);
     ::DestroyEnvironmentBlock(block);
-    return environment;
+    return withAssignments({}, assignments);
 }
 
 /// Installers put their folders on the PATH in the registry, so no shell need be asked.

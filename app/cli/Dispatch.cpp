@@ -1,4 +1,4 @@
-#include "app/cli/CommandLine.h"
+#include "app/cli/Dispatch.h"
 
 #include "platform/Paths.h"
 #include "platform/Program.h"

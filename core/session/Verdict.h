@@ -24,8 +24,4 @@ struct Verdict {
     QString text(const QString& server, bool mayHaveRun, bool isSafe) const;
 };
 
-/// The last block of the first tool result from a server that replaced another.
-Json stateLostNote(const QString& server);
-bool isStateLostNote(const Json& block);
-
 } // namespace bk

@@ -1,4 +1,4 @@
-// Times as the window writes them.
+// Times, paths and advice as the windows write them.
 #pragma once
 
 #include "ipc/Activity.h"
@@ -13,5 +13,8 @@ QString clockText(WallTime time);
 QString callTimeText(std::chrono::microseconds time);
 
 QString signInAdvice(const QUrl& page);
+
+/// With `~` for the home folder.
+QString shortPath(const QString& path);
 
 } // namespace bk::ui

@@ -1,6 +1,9 @@
-#include "ui/TimeText.h"
+#include "ui/Phrases.h"
+
+#include "platform/Paths.h"
 
 #include <QDateTime>
+#include <QDir>
 #include <QLocale>
 
 namespace bk::ui {
@@ -22,6 +25,12 @@ QString callTimeText(std::chrono::microseconds time)
 QString signInAdvice(const QUrl& page)
 {
     return QObject::tr("Sign in with your browser. If none opens, visit %1").arg(page.toString(QUrl::FullyEncoded));
+}
+
+QString shortPath(const QString& path)
+{
+    const QString home = paths::userHome();
+    return QDir::toNativeSeparators(path.startsWith(home + '/') ? '~' + path.sliced(home.size()) : path);
 }
 
 } // namespace bk::ui

@@ -1,15 +1,11 @@
-#include "session/Wording.h"
+#include "session/Verdict.h"
+
+#include "platform/Words.h"
 
 namespace bk {
 namespace {
 
 constexpr const char* tryLater = "Try again in a minute; if it keeps failing, ask the user to check the server.";
-constexpr std::string_view noteKey = "bridgekeeper/stateLost";
-
-QString because(const QString& reason)
-{
-    return reason.isEmpty() ? QString() : ": " + reason;
-}
 
 } // namespace
 
@@ -86,19 +82,6 @@ QString Verdict::text(const QString& server, bool mayHaveRun, bool isSafe) const
     }
     return QString("Bridgekeeper: the MCP server %1 %2%3 %4 %5")
         .arg(server, event, event.endsWith('.') ? "" : ".", outcome, advice);
-}
-
-Json stateLostNote(const QString& server)
-{
-    return textBlock(QString("Note from Bridgekeeper: the MCP server %1 was restarted before this call, so its earlier "
-                             "state (an open page, a transaction) is gone.")
-                         .arg(server))
-        .with("_meta", Json().with(noteKey, "true"_json));
-}
-
-bool isStateLostNote(const Json& block)
-{
-    return block["_meta"][noteKey].isTrue();
 }
 
 } // namespace bk

@@ -1,0 +1,18 @@
+// Small helps for text that is kept as bytes.
+#pragma once
+
+#include <QByteArray>
+
+#include <string_view>
+
+namespace bk {
+
+/// Some editors and servers start UTF-8 with it.
+inline constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
+inline std::string_view viewOf(const QByteArray& bytes)
+{
+    return {bytes.constData(), static_cast<size_t>(bytes.size())};
+}
+
+} // namespace bk
