@@ -117,7 +117,7 @@ bench() {
         die "the benchmark needs Node 20 or later on PATH."
     cmake_options=()
     install_missing
-    build release build bridgekeeper
+    build release build bridgekeeper bridgekeeper-tray
     exec node bench/run.mjs "$@"
 }
 
