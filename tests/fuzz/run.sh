@@ -23,8 +23,8 @@ for target in "${targets[@]}"; do
     mkdir -p "$work/corpus"
     if {
         time HOME=$scratch TMPDIR=$scratch build-fuzz/bin/fuzzer --target="$target" -dict=tests/fuzz/words.dict \
-            -max_total_time="$seconds" -max_len=2048 -timeout=25 -entropic_scale_per_exec_time=1 -artifact_prefix="$work/" \
-            "$work/corpus" "tests/fuzz/seeds/$target"
+            -max_total_time="$seconds" -max_len=2048 -len_control=0 -timeout=25 -entropic_scale_per_exec_time=1 \
+            -artifact_prefix="$work/" "$work/corpus" "tests/fuzz/seeds/$target"
     } 2>"$work/log"; then
         echo "$target: $(sed -n 's/^#\([0-9]*\).DONE *cov: \([0-9]*\) .*/\1 inputs, \2 edges/p' "$work/log"), $(tail -n 1 "$work/log")"
     else
