@@ -17,9 +17,10 @@ std::set<QByteArray> spellings(const QString& wanted, bool isJson)
 {
     if (!isJson)
         return {wanted.toUtf8()};
-    const QByteArray escaped = Json::text(wanted).bytes().sliced(1).chopped(1);
+    const QByteArray quoted = Json::text(wanted).bytes();
+    const QByteArray escaped = quoted.sliced(1).chopped(1);
     QByteArray ascii;
-    for (const QChar unit : QString::fromUtf8(escaped)) {
+    for (const QChar unit : QString::fromUtf8(quoted).sliced(1).chopped(1)) {
         if (unit.unicode() < 0x80)
             ascii += unit.toLatin1();
         else

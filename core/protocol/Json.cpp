@@ -5,6 +5,8 @@
 #include "platform/Memory.h"
 #include "protocol/JsonString.h"
 
+#include <QStringDecoder>
+
 #include <algorithm>
 #include <ranges>
 
@@ -113,7 +115,8 @@ std::string Json::toString() const
 
 QString Json::toText() const
 {
-    return QString::fromStdString(toString());
+    // QString::fromUtf8() would drop a U+FEFF that starts the string.
+    return QStringDecoder(QStringDecoder::Utf8, QStringDecoder::Flag::ConvertInitialBom)(toString());
 }
 
 Json Json::operator[](std::string_view key) const

@@ -22,7 +22,8 @@ struct Edit {
 Edit takeEdit(QByteArray& input)
 {
     Edit edit;
-    for (const QString& key : QString::fromUtf8(takeLine(input)).split('.'))
+    // Enough keys to pass the limit of nesting. Thousands would only be slow to indent.
+    for (const QString& key : QString::fromUtf8(takeLine(input)).split('.').mid(0, Json::maxDepth + 1))
         edit.path.push_back(key.toStdString());
     const QString words = QString::fromUtf8(takeLine(input));
     edit.value = Json::text(words);

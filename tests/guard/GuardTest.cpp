@@ -141,6 +141,7 @@ void GuardTest::searchFindsRecordsHoweverTheyAreEscaped()
     const Json cursor = cursorOf(f.call(resultOf({papers(900).replace("7: Größe", "7: Gr\\u00F6\\u00dfe")})));
     QCOMPARE(pageOf(f.readMore(cursor, R"({"search":"PAPER 7: größe","fields":["id"]})"_json)), R"([{"id":7}])");
     QCOMPARE(pageOf(f.readMore(cursor, R"({"search":"absent"})"_json)), "[]");
+    QCOMPARE(pageOf(f.readMore(cursor, Json().with("search", Json::text(QChar(QChar::ByteOrderMark))))), "[]");
 }
 
 void GuardTest::repeatingASearchWithItsCursorGoesOn()

@@ -150,14 +150,15 @@ void ProbingTest::controlCharactersDoNotReachTheTerminal()
 void ProbingTest::allJoinsThePagesOfEveryKindOfEntry()
 {
     TwoEntries f;
+    const QString byteOrderMarks = '[' + QString(30'000, QChar::ByteOrderMark) + "]\n";
     for (const char* entry : {"notes", "docs"}) {
-        for (const QString& text : {longText(), QString("é🌉").repeated(30'000) + '\n'}) {
+        for (const QString& text : {longText(), QString("é🌉").repeated(30'000) + '\n', byteOrderMarks}) {
             const Outcome outcome = f.callWithInput(entry, echoOf(text), {"--all"});
             QCOMPARE(outcome.code, 0);
             QCOMPARE(outcome.out, text);
         }
     }
-    QCOMPARE(f.world.read("calls"), "echo\necho\n");
+    QCOMPARE(f.world.read("calls"), "echo\necho\necho\n");
     QVERIFY(f.callWithInput("docs", echoOf(longText()), {"--all", "--json"}).out.count('\n') > 3);
 }
 

@@ -86,6 +86,8 @@ void JsonTest::anyTextSurvivesQuoting()
         const auto json = Json::parse(Json::array({Json::text(text)}).bytes());
         RC_ASSERT(json && json->elements().at(0).toText() == text);
     }));
+    const QString marked = QChar(QChar::ByteOrderMark) + QString("id,name");
+    QCOMPARE(Json::text(marked).toText(), marked);
 }
 
 void JsonTest::agreesWithQtOnRandomTokenSoup()
