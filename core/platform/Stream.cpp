@@ -5,8 +5,40 @@
 #include <QPointer>
 
 #include <array>
+#include <list>
 
 namespace bk {
+namespace {
+
+/// A read buffer on loan. A receiver may read from another stream, so several can be out at once.
+/// Pages that no read reaches cost nothing; on the stack, clash protection would touch them all at each read.
+class ReadBuffer {
+public:
+    ReadBuffer()
+    {
+        if (spare().empty())
+            spare().push_front(std::make_unique_for_overwrite<Bytes>());
+        own_.splice(own_.begin(), spare(), spare().begin());
+    }
+    ~ReadBuffer() { spare().splice(spare().begin(), own_); }
+    Q_DISABLE_COPY_MOVE(ReadBuffer)
+
+    std::span<char, Conduit::readBytes> bytes() const { return *own_.front(); }
+
+private:
+    using Bytes = std::array<char, Conduit::readBytes>;
+    using List = std::list<std::unique_ptr<Bytes>>;
+
+    static List& spare()
+    {
+        thread_local List list;
+        return list;
+    }
+
+    List own_;
+};
+
+} // namespace
 
 Stream::Stream(Descriptor input, Descriptor output) : Stream(Conduit::over(std::move(input), std::move(output))) {}
 
@@ -62,15 +94,14 @@ void Stream::readAvailable()
 
 qsizetype Stream::readOnce()
 {
-    // On the stack, because a receiver may read from another stream. Pages that no read reaches cost nothing.
-    std::array<char, Conduit::readBytes> buffer;
-    const Conduit::Transfer count = conduit_->read(buffer);
+    const ReadBuffer buffer;
+    const Conduit::Transfer count = conduit_->read(buffer.bytes());
     if (!count) {
         inputOpen_ = false;
         conduit_->awaitInput(false);
         emit inputEnded();
     } else if (*count > 0) {
-        emit received({buffer.data(), *count});
+        emit received({buffer.bytes().data(), *count});
     }
     return static_cast<qsizetype>(count.value_or(0));
 }
