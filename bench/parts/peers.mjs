@@ -11,7 +11,7 @@ const inFlight = 16;
 
 /** `workers` are further processes whose memory counts. */
 async function measure(home, command, workers = []) {
-    const start = await timeToToolList(home, command, 3);
+    const start = await timeToToolList(home, command, 9);
     const client = await home.client(command);
     const times = await callTimes(client, calls);
     const rate = await callsPerSecond([client], 2 * calls, inFlight);
