@@ -46,12 +46,17 @@ void finishWith(Exchange& exchange, const Message& reply)
     exchange.end();
 }
 
+void finishWithText(Exchange& exchange, const Message& call, const QString& text)
+{
+    finishWith(exchange, Message::reply(call.id(), textResult(text)));
+}
+
 Result<> echo(const Message& call, Exchange& exchange)
 {
     const Json text = call.param("arguments")["text"];
     if (!text.isString())
         return fail("`text` must be a string.");
-    finishWith(exchange, Message::reply(call.id(), textResult(text.toText())));
+    finishWithText(exchange, call, text.toText());
     return {};
 }
 
@@ -67,8 +72,7 @@ Result<> countdown(const Message& call, Exchange& exchange)
                 exchange.writeEvent(Message::notification(Method::Progress, progress).json().bytes());
             }
             if (done == steps)
-                finishWith(exchange,
-                           Message::reply(call.id(), textResult(QString("Counted down from %1.").arg(steps))));
+                finishWithText(exchange, call, QString("Counted down from %1.").arg(steps));
         });
         timer->start(stepTime);
     });
@@ -84,7 +88,7 @@ Result<> records(const Message& call, Exchange& exchange)
                                          {"square", Json::number(number * number)},
                                          {"binary", Json::text(QString::number(number, 2))}}));
         }
-        finishWith(exchange, Message::reply(call.id(), textResult(QString::fromUtf8(Json::array(rows).bytes()))));
+        finishWithText(exchange, call, QString::fromUtf8(Json::array(rows).bytes()));
     });
 }
 

@@ -69,7 +69,6 @@ Activity Activity::fromJson(const QJsonObject& json)
     const auto timeOf = [](const QJsonValue& value) { return WallTime(Duration(amountIn(value))); };
     Activity activity{.entry = json["name"].toString()};
     for (const QJsonValue call : json["calls"].toArray()) {
-
         activity.calls.push_back({timeOf(call["endedAtMs"]), call["tool"].toString(),
                                   std::chrono::microseconds(amountIn(call["durationUs"])), amountIn(call["bytes"]),
                                   outcomeNames.find(call["outcome"].toString()).value_or(CallRecord::Outcome::Error)});

@@ -93,7 +93,6 @@ void Relay::healthChanged()
     const bool isNews = health.state != logged_.state || health.lastError != logged_.lastError;
     if (isNews && (health.state != State::Starting || !health.lastError.isEmpty())) {
         logged_ = health;
-
         qCInfo(lcBridge).noquote()
             << QString("bridgekeeper: %1: %2%3").arg(server_, nameOf(health.state), because(health.lastError));
     }

@@ -10,7 +10,6 @@ Message Questions::refusalOf(const Message& request)
 
 Message Questions::ask(const Message& request, Ticket origin, const Json& ownId)
 {
-
     const auto heldUp = request.method() == Method::Ping ? std::nullopt : std::optional(origin);
     open_.emplace(idKey(ownId), Question{ownId, request.id().detached(), heldUp});
     return request.withId(ownId);
