@@ -1,6 +1,7 @@
 // `bridgekeeper`: the relays, the Supervisor and the commands that manage them.
 #include "app/cli/Dispatch.h"
 #include "app/commands/Commands.h"
+#include "platform/Bytes.h"
 #include "platform/Log.h"
 #include "platform/Program.h"
 
@@ -21,5 +22,7 @@ int main(int argc, char** argv)
     bk::program::prepare();
     bk::log::toStandardError();
 
-    return static_cast<int>(dispatch(allCommands(), QStringList(argv + 1, argv + argc)));
+    QStringList words;
+    std::transform(argv + 1, argv + argc, std::back_inserter(words), bk::wholeText);
+    return static_cast<int>(dispatch(allCommands(), words));
 }

@@ -1,5 +1,6 @@
 #include "app/cli/Dispatch.h"
 
+#include "platform/Bytes.h"
 #include "platform/Paths.h"
 #include "platform/Program.h"
 
@@ -20,7 +21,7 @@ CLI::Option* declare(CLI::App& parser, const std::string& name, const char* help
             name, [store] { store("true"); }, help);
     const auto storeAll = [store](const CLI::results_t& values) {
         for (const std::string& value : values)
-            store(QString::fromStdString(value));
+            store(wholeText(value));
         return true;
     };
     CLI::Option* option = parser.add_option(name, storeAll, help)->required(takes == Takes::Value);

@@ -3,8 +3,7 @@
 #include "app/commands/Relaying.h"
 #include "platform/Log.h"
 #include "probe/Probe.h"
-
-#include <QJsonDocument>
+#include "protocol/QtJson.h"
 
 #include <iostream>
 
@@ -22,7 +21,7 @@ void tellProbe(Health health)
 
 Result<Entry> takeTrialEntry()
 {
-    const QJsonDocument json = QJsonDocument::fromJson(qgetenv(Probe::trialVariable));
+    const QJsonDocument json = qtDocument(qgetenv(Probe::trialVariable));
     // The server would otherwise inherit it.
     qunsetenv(Probe::trialVariable);
     return Entry::fromJson(json.object());

@@ -1,8 +1,8 @@
 #include "adapter/JsonDocument.h"
 
 #include "platform/UserFile.h"
+#include "protocol/QtJson.h"
 
-#include <QJsonDocument>
 #include <QUrl>
 
 namespace bk {
@@ -34,13 +34,10 @@ Result<Json> parseDocument(const QByteArray& bytes)
         return json->isObject() ? Result<Json>(compacted(*json)) : fail("the file must hold a JSON object, in { }");
 
     // Qt's parser is the one that says where.
-    QJsonParseError error;
-    QJsonDocument::fromJson(text, &error);
-    if (error.error == QJsonParseError::NoError)
+    const QString fault = syntaxFault(text);
+    if (fault.isEmpty())
         return fail(json.error());
-    return fail(QString("line %1: %2; the file must be JSON in UTF-8, without comments or trailing commas")
-                    .arg(text.left(error.offset).trimmed().isEmpty() ? 1 : text.left(error.offset - 1).count('\n') + 1)
-                    .arg(error.errorString()));
+    return fail(fault + "; the file must be JSON in UTF-8, without comments or trailing commas");
 }
 
 QByteArray indented(const Json& json, const QByteArray& margin)

@@ -2,9 +2,10 @@
 #include "adapter/Schema.h"
 
 #include "adapter/SchemaPlan.h"
+#include "platform/Bytes.h"
+#include "protocol/QtJson.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 #include <valijson/adapters/qtjson_adapter.hpp>
@@ -22,7 +23,7 @@ using Context = std::vector<std::string>;
 QJsonValue valueIn(const Adapter& adapter)
 {
     if (adapter.isString())
-        return QString::fromStdString(adapter.asString());
+        return wholeText(adapter.asString());
     if (adapter.isBool())
         return adapter.asBool();
     if (adapter.isNumber())
@@ -35,7 +36,7 @@ QJsonValue valueIn(const Adapter& adapter)
     if (adapter.isObject()) {
         QJsonObject object;
         adapter.applyToObject([&object](const std::string& key, const Adapter& member) {
-            return object.insert(QString::fromStdString(key), valueIn(member)), true;
+            return object.insert(wholeText(key), valueIn(member)), true;
         });
         return object;
     }
@@ -130,10 +131,9 @@ Result<Schema> Schema::compile(const Json& schema, const QString& place)
 
 Result<> Schema::check(const Json& object) const
 {
-    QJsonParseError error;
-    const QJsonDocument document = QJsonDocument::fromJson(object.bytes(), &error);
+    const QJsonDocument document = qtDocument(object.bytes());
     if (!document.isObject())
-        return fail(object.isObject() ? "cannot be checked: " + error.errorString() : "must be a JSON object");
+        return fail(object.isObject() ? "cannot be checked: " + syntaxFault(object.bytes()) : "must be a JSON object");
     const auto validates = [&](valijson::ValidationResults* faults) {
         return valijson::Validator().validate(compiled_->schema, QtJsonAdapter(document.object()), faults);
     };

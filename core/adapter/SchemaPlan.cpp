@@ -1,9 +1,9 @@
 #include "adapter/SchemaPlan.h"
 
 #include "adapter/JsonDocument.h"
+#include "protocol/QtJson.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 
 #include <map>
 #include <set>
@@ -141,7 +141,7 @@ private:
     {
         if (!setting.isArray() || !std::ranges::all_of(setting.elements(), &Json::isString))
             reject(place, "must be a list of names");
-        return QJsonDocument::fromJson(setting.bytes()).array();
+        return qtDocument(setting.bytes()).array();
     }
 
     QJsonObject reference(const QString& target, const QString& place, Owner owner)

@@ -1,7 +1,8 @@
 #include "adapter/ValueRules.h"
 
+#include "protocol/QtJson.h"
+
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
 #include <QSet>
@@ -61,7 +62,7 @@ Result<ValueRule> typeRule(const Json& setting)
 Result<ValueRule> choiceRule(const Json& choices)
 {
     QSet<QByteArray> allowed;
-    for (const QJsonValue choice : QJsonDocument::fromJson(choices.bytes()).array())
+    for (const QJsonValue choice : qtDocument(choices.bytes()).array())
         allowed.insert(canonical(choice));
     if (allowed.isEmpty())
         return fail("must be a list of one value or more");

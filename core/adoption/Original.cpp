@@ -3,8 +3,7 @@
 #include "adoption/Definition.h"
 #include "adoption/Plain.h"
 #include "clients/Launch.h"
-
-#include <QJsonDocument>
+#include "protocol/QtJson.h"
 
 #include <map>
 
@@ -16,7 +15,7 @@ using Path = clients::JsonText::Path;
 /// A client that saves its config lays it out anew.
 bool meansTheSame(const Json& left, const Json& right)
 {
-    const auto parsed = [](const Json& value) { return QJsonDocument::fromJson('[' + value.bytes() + ']'); };
+    const auto parsed = [](const Json& value) { return qtDocument('[' + value.bytes() + ']'); };
     return parsed(left) == parsed(right);
 }
 

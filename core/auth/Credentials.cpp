@@ -2,8 +2,8 @@
 
 #include "auth/Challenge.h"
 #include "platform/Log.h"
+#include "protocol/QtJson.h"
 
-#include <QJsonDocument>
 #include <QJsonObject>
 
 namespace bk::auth {
@@ -37,7 +37,7 @@ QByteArray Credentials::toBytes() const
 
 Credentials Credentials::fromBytes(const QByteArray& bytes)
 {
-    const QJsonObject json = QJsonDocument::fromJson(bytes).object();
+    const QJsonObject json = qtDocument(bytes).object();
     const auto text = [&json](const char* name) { return json[name].toString(); };
     return {.issuer = text("issuer"),
             .resource = text("resource"),

@@ -2,9 +2,8 @@
 
 #include "platform/Bytes.h"
 #include "platform/Log.h"
+#include "protocol/QtJson.h"
 #include "settings/Url.h"
-
-#include <QJsonDocument>
 
 namespace bk::auth {
 namespace {
@@ -24,7 +23,7 @@ Answer answerOf(const HttpTransfer& transfer)
     Answer answer{.status = transfer.status(),
                   .isWebPage = transfer.body().trimmed().startsWith('<'),
                   .summary = QString("%1 answered HTTP %2").arg(url, QString::number(transfer.status()))};
-    if (const QJsonDocument document = QJsonDocument::fromJson(transfer.body()); document.isObject())
+    if (const QJsonDocument document = qtDocument(transfer.body()); document.isObject())
         answer.json = document.object();
     else if (answer.isSuccess())
         answer.summary += " with a body that is not a JSON object";

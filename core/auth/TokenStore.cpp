@@ -2,9 +2,9 @@
 
 #include "platform/Files.h"
 #include "platform/Paths.h"
+#include "protocol/QtJson.h"
 
 #include <QDir>
-#include <QJsonDocument>
 #include <QJsonObject>
 #include <QTimer>
 
@@ -38,7 +38,7 @@ Result<QJsonObject> readStoreFile(const QString& path)
         return fail(bytes.error());
     if (bytes->value_or("").trimmed().isEmpty())
         return {};
-    const QJsonObject json = QJsonDocument::fromJson(**bytes).object();
+    const QJsonObject json = qtDocument(**bytes).object();
     const int version = json["version"].toInt();
     if (version > storeVersion)
         return fail(QString("%1 is from a newer release; upgrade Bridgekeeper").arg(path));

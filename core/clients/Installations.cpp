@@ -3,8 +3,7 @@
 #include "clients/Launch.h"
 #include "platform/Files.h"
 #include "platform/Paths.h"
-
-#include <QJsonDocument>
+#include "protocol/QtJson.h"
 
 namespace bk::clients {
 namespace {
@@ -14,7 +13,7 @@ using Installations = std::vector<Installation>;
 /// The same for any order and spacing, which a client changes when it saves.
 QString digestOf(const Json& definition)
 {
-    return paths::digest(QJsonDocument::fromJson(Json::array({definition}).bytes()).toJson());
+    return paths::digest(qtDocument(Json::array({definition}).bytes()).toJson());
 }
 
 QByteArray serialized(const Installations& all)

@@ -3,8 +3,8 @@
 #include "clients/JsonText.h"
 #include "platform/Files.h"
 #include "platform/Paths.h"
+#include "protocol/QtJson.h"
 
-#include <QJsonDocument>
 #include <QJsonObject>
 
 namespace bk::clients {
@@ -28,7 +28,7 @@ QString originFile(const Client& client)
 std::optional<Origin> loadOrigin(const Client& client)
 {
     constexpr qint64 largestRecord = 1 << 20;
-    const QJsonDocument record = QJsonDocument::fromJson(readFile(originFile(client), largestRecord).value_or(""));
+    const QJsonDocument record = qtDocument(readFile(originFile(client), largestRecord).value_or(""));
     if (!record["fileExisted"].isBool())
         return {};
     const auto text = [&record](const char* key) {

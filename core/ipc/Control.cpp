@@ -3,8 +3,7 @@
 #include "platform/EnumNames.h"
 #include "platform/LocalSocket.h"
 #include "platform/Paths.h"
-
-#include <QJsonDocument>
+#include "protocol/QtJson.h"
 
 namespace bk::control {
 namespace {
@@ -66,7 +65,7 @@ std::optional<Packet> decode(const QJsonObject& json)
 Channel::Channel(std::unique_ptr<Stream> stream, const Hello& hello) : lines_(std::move(stream))
 {
     connect(&lines_, &LineStream::lineReceived, this, [this](const Line& line) {
-        const auto packet = decode(QJsonDocument::fromJson(line.text).object());
+        const auto packet = decode(qtDocument(line.text).object());
         if (!packet)
             return;
         if (const auto* order = std::get_if<Order>(&*packet); order != nullptr && order->verb == Verb::Quit)

@@ -3,10 +3,9 @@
 #include "platform/Log.h"
 #include "platform/Program.h"
 #include "platform/Words.h"
+#include "protocol/QtJson.h"
 #include "protocol/Revision.h"
 #include "settings/Settings.h"
-
-#include <QJsonDocument>
 
 namespace bk {
 namespace {
@@ -190,7 +189,7 @@ void Probe::onLine(Line& line)
 /// A trial writes its health there, and nothing else.
 void Probe::onErrorLine(const Line& line)
 {
-    const QJsonDocument health = witness_ == Witness::Trial ? QJsonDocument::fromJson(line.text) : QJsonDocument();
+    const QJsonDocument health = witness_ == Witness::Trial ? qtDocument(line.text) : QJsonDocument();
     if (!health.isObject()) {
         lastWords_ = line.text;
         return;

@@ -5,8 +5,6 @@
 #include "platform/Memory.h"
 #include "protocol/JsonString.h"
 
-#include <QStringDecoder>
-
 #include <algorithm>
 #include <ranges>
 
@@ -115,8 +113,7 @@ std::string Json::toString() const
 
 QString Json::toText() const
 {
-    // QString::fromUtf8() would drop a U+FEFF that starts the string.
-    return QStringDecoder(QStringDecoder::Utf8, QStringDecoder::Flag::ConvertInitialBom)(toString());
+    return wholeText(toString());
 }
 
 Json Json::operator[](std::string_view key) const

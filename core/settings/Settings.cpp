@@ -3,9 +3,9 @@
 #include "platform/Files.h"
 #include "platform/Paths.h"
 #include "platform/UserFile.h"
+#include "protocol/QtJson.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QSet>
 
 namespace bk {
@@ -43,12 +43,10 @@ Result<Settings> parseSettings(const QByteArray& bytes)
     };
     if (bytes.trimmed().isEmpty())
         return Settings();
-    QJsonParseError error;
-    QJsonObject json = QJsonDocument::fromJson(bytes, &error).object();
-    if (error.error != QJsonParseError::NoError) {
-        const qsizetype line = bytes.left(error.offset).count('\n') + 1;
-        return fail(damaged(QString("line %1: %2").arg(QString::number(line), error.errorString())));
-    }
+    const QJsonDocument document = qtDocument(bytes);
+    if (document.isNull())
+        return fail(damaged(syntaxFault(bytes)));
+    QJsonObject json = document.object();
     const int version = json.take("version").toInt();
     if (version > Settings::formatVersion) {
         return fail(

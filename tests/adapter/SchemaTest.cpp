@@ -48,6 +48,8 @@ void SchemaTest::eachKeywordTellsGoodFromBad_data()
     row(R"({"multipleOf":2})", R"("3")", "4.5");
     row(R"({"maxLength":2})", R"("😀é")", R"("a\u0000b")");
     row(R"({"minLength":2})", R"("ab")", R"("😀")");
+    row(R"({"pattern":"^id"})", R"("id")", "\"\uFEFFid\"");
+    row(R"({"const":"id"})", R"("id")", "\"\uFEFFid\"");
     row(R"({"pattern":"^[a-z$]+$"})", R"("o$k")", R"("ok\n")");
     row(R"({"pattern":"^\\u00e9\\u{1F600}\\$.$"})", R"("é😀$x")", R"("é😀$\r")");
     row(R"({"format":"date"})", R"("2024-02-03")", R"("3 Feb")");

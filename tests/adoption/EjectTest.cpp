@@ -9,6 +9,7 @@ class EjectTest : public QObject {
     Q_OBJECT
 private slots:
     void usesAnEntrysNewerSettings();
+    void keepsAByteOrderMarkThatStartsAnArgument();
     void namesWhatItCannotExpress();
     void twelveServersWorkAfterImportAndAfterEject();
 };
@@ -88,6 +89,16 @@ void EjectTest::usesAnEntrysNewerSettings()
     QCOMPARE(plain["env"]["KEY"].toText(), "newer");
     QCOMPARE(plain["args"].elements().at(2).toText(), "/srv");
     QCOMPARE(plain["timeout"].bytes(), "5");
+}
+
+void EjectTest::keepsAByteOrderMarkThatStartsAnArgument()
+{
+    Machine m;
+    const QByteArray config = "{\"mcpServers\": {\"table\": {\"command\": \"/bin/echo\", \"args\": [\"\uFEFFid\"]}}}";
+    m.put("cursor", config);
+    QCOMPARE(m.import("cursor").code, 0);
+    QCOMPARE(m.run({"eject"}).code, 0);
+    QCOMPARE(m.config("cursor").text(), config);
 }
 
 void EjectTest::namesWhatItCannotExpress()

@@ -67,11 +67,6 @@ void sumAndShow(const std::vector<Packet>& packets)
 
 void checkControlSocket(const QByteArray& input)
 {
-    const QByteArray text = expanded(input);
-    // Qt's JSON drops a U+FEFF that starts a string.
-    if (text.contains(QByteArrayView(byteOrderMark)) || text.toLower().contains("ufeff"))
-        return;
-
     auto streams = connectedStreams();
     Channel reader(std::move(streams.first), {});
     Channel peer(std::move(streams.second), {});
@@ -85,6 +80,7 @@ void checkControlSocket(const QByteArray& input)
     QObject::connect(&reader, &Channel::closed, [&hasEnded] { hasEnded = true; });
     QObject::connect(&peer, &Channel::received, [&echoed](const Packet& packet) { echoed.push_back(packet); });
 
+    const QByteArray text = expanded(input);
     peer.stream().writeLine(text, viewOf(text));
     // No line can spoil the next one.
     const control::Done last{"\n the end"};

@@ -12,6 +12,7 @@ private slots:
     void statusCountsTheMemoryOfTheServersWholeGroup();
     void disableRestartAndSetReachTheServer();
     void theServerOutlivesTheSupervisor();
+    void anArgumentReachesTheServerWhole();
     void secretsAreMaskedInLogsAndErrors();
     void aClientThatStartsDuringAnOutageHasItsTools_data();
     void aClientThatStartsDuringAnOutageHasItsTools();
@@ -113,6 +114,15 @@ void LocalEntryTest::theServerOutlivesTheSupervisor()
     QCOMPARE(f.world.run({"quit"}).code, 0);
     QCOMPARE(serverPid(*f.client), server);
     QVERIFY(f.world.reaches("notes", State::Connected));
+}
+
+void LocalEntryTest::anArgumentReachesTheServerWhole()
+{
+    World world;
+    const QString argument = QChar(QChar::ByteOrderMark) + QString(R"(id "é" $HOME \)");
+    QCOMPARE(world.run(QStringList{"add", "notes"} + serverAfter(R"(printf %s "$1" >seen)") << argument).code, 0);
+    QVERIFY(world.client({"connect", "notes"}).handshake());
+    QCOMPARE(world.read("seen"), argument.toUtf8());
 }
 
 void LocalEntryTest::secretsAreMaskedInLogsAndErrors()
