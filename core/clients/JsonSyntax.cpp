@@ -1,5 +1,6 @@
 #include "clients/JsonSyntax.h"
 
+#include "platform/Words.h"
 #include "protocol/Json.h"
 
 namespace bk::clients {
@@ -158,11 +159,6 @@ Result<Blanked> checkSyntax(const QByteArray& text, Syntax syntax)
     if (Json::parse(text))
         return Blanked{text, text};
     return SyntaxChecker(text, syntax).run();
-}
-
-QString atLine(const QByteArray& text, qsizetype offset, const QString& why)
-{
-    return QString("line %1: %2").arg(QString::number(QByteArrayView(text).first(offset).count('\n') + 1), why);
 }
 
 } // namespace bk::clients

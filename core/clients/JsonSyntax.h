@@ -22,7 +22,4 @@ struct Blanked {
 /// A text with no value in it passes. The error never quotes the text, which may hold secrets.
 Result<Blanked> checkSyntax(const QByteArray& text, Syntax syntax);
 
-/// As in "line 3: why".
-QString atLine(const QByteArray& text, qsizetype offset, const QString& why);
-
 } // namespace bk::clients

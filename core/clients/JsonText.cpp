@@ -1,6 +1,7 @@
 #include "clients/JsonText.h"
 
 #include "clients/Scanning.h"
+#include "platform/Words.h"
 
 #include <algorithm>
 #include <map>

@@ -1,9 +1,9 @@
 #include "clients/TomlOutline.h"
 
-#include "clients/JsonSyntax.h"
 #include "clients/Scanning.h"
 #include "clients/TomlValues.h"
 #include "platform/Bytes.h"
+#include "platform/Words.h"
 
 namespace bk::clients {
 namespace {

@@ -1,8 +1,8 @@
 #include "clients/TomlText.h"
 
-#include "clients/JsonSyntax.h"
 #include "clients/Scanning.h"
 #include "clients/TomlValues.h"
+#include "platform/Words.h"
 
 #include <algorithm>
 #include <ranges>

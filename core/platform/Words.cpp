@@ -24,4 +24,9 @@ QString because(const QString& reason)
     return reason.isEmpty() ? QString() : ": " + reason;
 }
 
+QString atLine(const QByteArray& text, qsizetype offset, const QString& why)
+{
+    return QString("line %1: %2").arg(QString::number(QByteArrayView(text).first(offset).count('\n') + 1), why);
+}
+
 } // namespace bk

@@ -14,5 +14,7 @@ QString counted(qint64 count, const char* noun);
 QString sizeInWords(qint64 bytes);
 /// The reason after a colon; empty when there is none.
 QString because(const QString& reason);
+/// As in "line 3: why".
+QString atLine(const QByteArray& text, qsizetype offset, const QString& why);
 
 } // namespace bk

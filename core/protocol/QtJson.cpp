@@ -1,6 +1,7 @@
 #include "protocol/QtJson.h"
 
 #include "platform/Bytes.h"
+#include "platform/Words.h"
 
 namespace bk {
 
@@ -23,8 +24,7 @@ QString syntaxFault(const QByteArray& text)
     if (!QJsonDocument::fromJson(text, &error).isNull())
         return {};
     // The offset is just past the byte at fault.
-    const qsizetype line = text.left(std::max(error.offset - 1, 0)).count('\n') + 1;
-    return QString("line %1: %2").arg(QString::number(line), error.errorString());
+    return atLine(text, std::clamp<qsizetype>(error.offset - 1, 0, text.size()), error.errorString());
 }
 
 } // namespace bk
