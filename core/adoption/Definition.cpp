@@ -3,6 +3,7 @@
 #include "adoption/Assign.h"
 #include "adoption/Dialect.h"
 #include "adoption/McpRemote.h"
+#include "platform/Bytes.h"
 #include "settings/CommandLine.h"
 #include "settings/Url.h"
 
@@ -97,7 +98,7 @@ Result<> readPairs(Options& options, const Json::Members& fields, const char* ke
         return fail(QString("\"%1\" must be an object of at most %2 texts").arg(key).arg(mostPairs));
     const char separator = findOption(flag)->separator;
     for (const Json::Member& pair : pairs) {
-        const QString name = QString::fromStdString(pair.key);
+        const QString name = wholeText(pair.key);
         if (name.contains(separator))
             return fail(QString("a name in \"%1\" holds '%2'").arg(key).arg(separator));
         auto assigned = scalarText(pair.value, key).and_then([&](const QString& value) {

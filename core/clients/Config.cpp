@@ -4,6 +4,7 @@
 #include "clients/Installations.h"
 #include "clients/Launch.h"
 #include "clients/Origin.h"
+#include "platform/Bytes.h"
 
 namespace bk::clients {
 namespace {
@@ -49,7 +50,7 @@ std::vector<Server> Config::servers() const
     for (auto& member : std::visit([this](const auto& text) { return text.membersOf({client_.serversKey}); }, text_)) {
         line += static_cast<int>(QByteArrayView(text()).sliced(counted, member.offset - counted).count('\n'));
         counted = member.offset;
-        servers.push_back({QString::fromStdString(member.key), std::move(member.value), member.source, line});
+        servers.push_back({wholeText(member.key), std::move(member.value), member.source, line});
     }
     return servers;
 }

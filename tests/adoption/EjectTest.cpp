@@ -10,6 +10,7 @@ class EjectTest : public QObject {
 private slots:
     void usesAnEntrysNewerSettings();
     void keepsAByteOrderMarkThatStartsAnArgument();
+    void keepsAByteOrderMarkThatStartsAName();
     void namesWhatItCannotExpress();
     void twelveServersWorkAfterImportAndAfterEject();
 };
@@ -97,6 +98,18 @@ void EjectTest::keepsAByteOrderMarkThatStartsAnArgument()
     const QByteArray config = "{\"mcpServers\": {\"table\": {\"command\": \"/bin/echo\", \"args\": [\"\uFEFFid\"]}}}";
     m.put("cursor", config);
     QCOMPARE(m.import("cursor").code, 0);
+    QCOMPARE(m.run({"eject"}).code, 0);
+    QCOMPARE(m.config("cursor").text(), config);
+}
+
+void EjectTest::keepsAByteOrderMarkThatStartsAName()
+{
+    Machine m;
+    const QByteArray config =
+        "{\"mcpServers\": {\"\uFEFFt\": {\"command\": \"/bin/cat\", \"env\": {\"\uFEFFK\": \"v\"}}}}";
+    m.put("cursor", config);
+    QCOMPARE(m.import("cursor").code, 0);
+    QVERIFY(m.read(settingsPath).contains("\uFEFFK=v"));
     QCOMPARE(m.run({"eject"}).code, 0);
     QCOMPARE(m.config("cursor").text(), config);
 }
