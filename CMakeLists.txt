@@ -1,14 +1,17 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 # Read by project(), so it must come first.
 set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS to run on")
 project(Bridgekeeper VERSION 0.2.0 DESCRIPTION "Keeps MCP clients connected to their servers" LANGUAGES CXX)
 
+include(cmake/Compiler.cmake)
+
 option(BRIDGEKEEPER_TESTS "Build the tests" ON)
 option(BRIDGEKEEPER_WERROR "Treat compiler warnings as errors" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -23,7 +26,6 @@ find_package(CURL 7.88 REQUIRED)
 # Version 3 or later. Its package would take a number to mean that minor version alone.
 find_package(simdjson REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
-find_package(tl-expected REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(valijson REQUIRED)
 

@@ -16,6 +16,7 @@ function refuse(message) {
     process.exit(2);
 }
 
+if (parseInt(process.versions.node) < 26) refuse(`Node.js 26 or later is needed, and this is ${process.versions.node}`);
 for (const name of chosen) {
     if (!known.includes(name)) refuse(`there is no part '${name}'; choose from: ${known.join(', ')}`);
 }

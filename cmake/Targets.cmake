@@ -14,20 +14,26 @@ add_compile_definitions(QT_DISABLE_DEPRECATED_BEFORE=0x060400 QT_NO_FOREACH QT_N
 add_link_options($<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)
 
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
-add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-target_link_libraries(precompiled PRIVATE Qt6::Core)
-set_target_properties(precompiled PROPERTIES AUTOMOC OFF)
-target_precompile_headers(precompiled PRIVATE
-    <QCoreApplication> <QDateTime> <QDir> <QHash> <QJsonArray> <QJsonDocument> <QJsonObject> <QLoggingCategory>
-    <QPointer> <QProcess> <QRegularExpression> <QTimer> <QUrl>
-    <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <random> <ranges> <set> <unordered_map>
-    <variant> <vector>)
+# bk_precompile(NAME) makes the precompiled header of this folder's targets and of those below it. GCC
+# takes one only with the optimisation flags that it was made with.
+function(bk_precompile name)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${name}.cpp CONTENT "")
+    add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE Qt6::Core)
+    set_target_properties(${name} PROPERTIES AUTOMOC OFF)
+    target_precompile_headers(${name} PRIVATE
+        <QCoreApplication> <QDateTime> <QDir> <QHash> <QJsonArray> <QJsonDocument> <QJsonObject> <QLoggingCategory>
+        <QPointer> <QProcess> <QRegularExpression> <QTimer> <QUrl>
+        <algorithm> <chrono> <deque> <expected> <functional> <list> <map> <memory> <optional> <random> <ranges> <set>
+        <unordered_map> <variant> <vector>)
+    set(precompiled ${name} PARENT_SCOPE)
+endfunction()
+bk_precompile(precompiled)
 
 # bk_library(NAME FOLDER [LIBRARY...]) builds every source in FOLDER.
 function(bk_library name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
-    target_precompile_headers(${name} REUSE_FROM precompiled)
+    target_precompile_headers(${name} REUSE_FROM ${precompiled})
 endfunction()

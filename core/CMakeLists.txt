@@ -1,5 +1,5 @@
 # Each library links only those above it. None links a GUI library.
-bk_library(platform platform Qt6::Core tl::expected)
+bk_library(platform platform Qt6::Core)
 bk_library(protocol protocol platform simdjson::simdjson)
 bk_library(settings settings protocol)
 bk_library(ipc ipc settings)
@@ -23,7 +23,9 @@ bk_library(demo demo loopback protocol)
 qt_add_resources(manifest_resources ${PROJECT_SOURCE_DIR}/resources/manifests.qrc OPTIONS --no-compress)
 target_sources(adapter PRIVATE ${manifest_resources})
 target_link_libraries(adapter PRIVATE valijson)
-target_link_libraries(clients PRIVATE tomlplusplus::tomlplusplus)
+# toml++ is used as headers only: its shared library would pass streams and exceptions between two C++ runtimes.
+target_include_directories(clients SYSTEM PRIVATE
+    $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # The files in platform/ itself are portable. Its folders hold what each system does in its own way.
 if(WIN32)

@@ -4,13 +4,13 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 packages=(
-    ca-certificates cmake g++ ninja-build
-    libcli11-dev libcurl4-openssl-dev libexpected-dev libvalijson-dev libgl-dev librapidcheck-dev libsimdjson-dev
+    binutils ca-certificates libc6-dev ninja-build
+    libcli11-dev libcurl4-openssl-dev libvalijson-dev libgl-dev librapidcheck-dev libsimdjson-dev
     libsecret-1-0 libtomlplusplus-dev
     qt6-base-dev qt6-qpa-plugins qtkeychain-qt6-dev
 )
-# llvm-19 puts names in the sanitizers' stack traces.
-sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+# llvm-22 puts names in the sanitizers' stack traces.
+sanitizer_packages=(clang-22 libclang-rt-22-dev llvm-22)
 
 usage() {
     cat <<'END'
@@ -22,11 +22,11 @@ Usage: packaging/dev.sh COMMAND [CMAKE-OPTION...]
   test      Run all tests.
   package   Make a .deb in build/packages. After this, `cmake --install build` works too.
   lint      Check all code with clang-format and clang-tidy.
-  bench     Run the benchmark, or the named parts of bench/parts. It needs Node 20 or later.
+  bench     Run the benchmark, or the named parts of bench/parts. It needs Node.js 26.
   sanitize  Run all tests under the address and undefined-behaviour sanitizers.
   fuzz      Fuzz every parser, or the named ones of tests/fuzz/seeds, for 60 seconds each or SECONDS.
 
-Each first installs the Debian or Ubuntu packages that it lacks.
+Each needs GCC 16 and CMake 4.4, and first installs the Debian or Ubuntu packages that it lacks.
 END
 }
 
@@ -35,8 +35,31 @@ die() {
     exit 1
 }
 
+# require NAME MINIMUM FOUND ends the script unless version FOUND is at least MINIMUM.
+require() {
+    [[ -n $3 ]] && printf '%s\n' "$2" "$3" | sort --version-sort --check=quiet && return
+    die "$1 $2 or later is needed, and ${3:-none} is on PATH. Install your distribution's package, or conda-forge's:
+    micromamba create --yes --prefix ~/bridgekeeper-tools --channel conda-forge gxx_impl_linux-64=16 cmake=4.4 nodejs=26
+    source packaging/tools.sh ~/bridgekeeper-tools"
+}
+
+require_build_tools() {
+    require GCC 16 "$("${CXX:-c++}" -dumpfullversion 2>/dev/null)"
+    require CMake 4.4 "$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
+}
+
+require_node() {
+    require Node.js 26 "$(node --print process.versions.node 2>/dev/null)"
+}
+
+# Clang has no C++ library of its own here, and by itself it might pick that of an older GCC.
+gcc_for_clang() {
+    echo "--gcc-install-dir=$(dirname "$("${CXX:-c++}" -print-libgcc-file-name)")"
+}
+
 # install_missing [PACKAGE...] installs what is missing of `packages` and of its arguments.
 install_missing() {
+    require_build_tools
     if ! command -v apt-get >/dev/null; then
         echo "This system has no apt-get. If the build fails, install its equivalents of:" "${packages[@]}" "$@"
         return
@@ -81,6 +104,12 @@ run_tests() {
     ctest --test-dir "$2" --parallel "$(nproc)" --output-on-failure --no-tests=error
 }
 
+sanitize() {
+    require_build_tools
+    cmake_options+=("-DCMAKE_CXX_FLAGS_NONE=$(gcc_for_clang)")
+    run_tests sanitizers build-sanitizers "${sanitizer_packages[@]}"
+}
+
 package() {
     install_missing dpkg-dev file
     build release build installables
@@ -96,25 +125,25 @@ check_that_tidy_reports_included_files() {
     mkdir -p "$folder/core"
     echo 'int* planted = 0;' >"$folder/core/Fault.cpp"
     echo "#include \"$folder/core/Fault.cpp\"" >"$folder/unity.cxx"
-    [[ $(clang-tidy --quiet "$folder/unity.cxx" -- 2>&1) == *"Fault.cpp:1:"*" error: "* ]] ||
+    [[ $(clang-tidy-22 --quiet "$folder/unity.cxx" -- 2>&1) == *"Fault.cpp:1:"*" error: "* ]] ||
         die "clang-tidy missed a planted fault. Check HeaderFilterRegex and WarningsAsErrors in .clang-tidy."
 }
 
 lint() {
-    install_missing clang-format clang-tidy git
-    git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+    install_missing clang-format-22 clang-tidy-22 git
+    git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
     build lint build-lint autogen
     check_that_tidy_reports_included_files
     # Every translation unit but Qt's generated ones: a source with flags of its own stands outside its unity file.
     sed -n '/_autogen\//d; /\/qrc_/d; s/^ *"file": "\(.*\)",\?$/\1/p' build-lint/compile_commands.json |
-        xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics -p build-lint
+        xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build-lint \
+            --extra-arg=-fno-caret-diagnostics --extra-arg="$(gcc_for_clang)"
     echo "clang-format and clang-tidy found nothing."
 }
 
 # bench [PART...]
 bench() {
-    node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null ||
-        die "the benchmark needs Node 20 or later on PATH."
+    require_node
     cmake_options=()
     install_missing
     build release build bridgekeeper bridgekeeper-tray
@@ -123,8 +152,8 @@ bench() {
 
 # fuzz [SECONDS] [TARGET...]
 fuzz() {
-    cmake_options=()
     install_missing "${sanitizer_packages[@]}"
+    cmake_options=("-DCMAKE_CXX_FLAGS_NONE=$(gcc_for_clang)")
     build fuzz build-fuzz fuzzer
     exec tests/fuzz/run.sh "$@"
 }
@@ -133,7 +162,7 @@ cmake_options=("${@:2}")
 case ${1-} in
 run) run ;;
 test) run_tests release build ;;
-sanitize) run_tests sanitizers build-sanitizers "${sanitizer_packages[@]}" ;;
+sanitize) sanitize ;;
 package) package ;;
 lint) lint ;;
 bench) bench "${@:2}" ;;

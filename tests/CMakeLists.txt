@@ -1,7 +1,8 @@
 find_package(rapidcheck REQUIRED)
 
-# Tests take longer to compile than to run. The precompiled header needs some level of optimisation.
+# Tests take longer to compile than to run. _FORTIFY_SOURCE needs some level of optimisation.
 add_compile_options($<$<CONFIG:Release>:-Og>)
+bk_precompile(precompiled_for_tests)
 
 bk_library(test_support support ipc loopback Qt6::Test rapidcheck)
 target_compile_definitions(test_support PRIVATE BRIDGEKEEPER_PROGRAMS="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
@@ -13,7 +14,7 @@ function(bk_test folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_executable(${folder}_test ${sources})
     target_link_libraries(${folder}_test PRIVATE test_support ${ARGN})
-    target_precompile_headers(${folder}_test REUSE_FROM precompiled)
+    target_precompile_headers(${folder}_test REUSE_FROM ${precompiled})
     target_compile_options(${folder}_test PRIVATE -fPIC)
     set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_test(NAME ${folder} COMMAND ${folder}_test)
@@ -71,7 +72,7 @@ if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
     list(FILTER sources EXCLUDE REGEX ReplayTest)
     add_executable(fuzzer ${sources})
     target_link_libraries(fuzzer PRIVATE adapter clients guard relay supervisor -fsanitize=fuzzer)
-    target_precompile_headers(fuzzer REUSE_FROM precompiled)
+    target_precompile_headers(fuzzer REUSE_FROM ${precompiled})
     target_compile_options(fuzzer PRIVATE -fPIC)
     set_target_properties(fuzzer PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
 endif()
@@ -80,4 +81,7 @@ add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install.sh ${C
 
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize=)
     include(Sanitizers.cmake)
+else()
+    add_test(NAME runtime COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/runtime.sh
+             $<TARGET_FILE:bridgekeeper> $<TARGET_FILE:bridgekeeper-keychain> $<TARGET_FILE:bridgekeeper-tray>)
 endif()

@@ -196,7 +196,7 @@ Result<std::vector<AddDialog::Draft>> AddDialog::drafts()
         return fail(typed_.error());
     std::vector<Draft> drafts;
     if (typed_->size() == 1)
-        return singleEntry().map([](const Entry& entry) { return std::vector<Draft>{{entry}}; });
+        return singleEntry().transform([](const Entry& entry) { return std::vector<Draft>{{entry}}; });
     for (size_t index = 0; index < rows_.size(); ++index) {
         if (rows_[index]->isChosen())
             drafts.push_back({*typed_->at(index).entry, rows_[index]});

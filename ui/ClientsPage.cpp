@@ -74,10 +74,7 @@ void ClientsPage::scan()
     if (!isVisible() || std::exchange(isScanning_, true))
         return;
     inBackground(
-        this,
-        [name = entry_] {
-            return ClientScan{clients::detectedClients(), clients::clientsHolding(name)};
-        },
+        this, [name = entry_] { return ClientScan{clients::detectedClients(), clients::clientsHolding(name)}; },
         [this](const ClientScan& found) {
             isScanning_ = false;
             if (isStale_)

@@ -32,7 +32,7 @@ void ConnectionTest::probe(const Entry& entry, const Done& done)
     probe_ = Probe::forTrial(entry);
     const auto finish = [this, done](const Result<std::vector<Json>>& tools) {
         release();
-        done(tools.map(namesOfTools));
+        done(tools.transform(namesOfTools));
     };
     probe_->open(
         [this, finish](const Result<>& opened) { opened ? probe_->listTools(finish) : finish(fail(opened.error())); });

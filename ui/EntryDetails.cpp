@@ -160,7 +160,7 @@ void EntryDetails::showLoss()
 void EntryDetails::offerSignOut()
 {
     inBackground(
-        this, [name = entry_.name] { return loadEntry(name).map(auth::hasTokens).value_or(false); },
+        this, [name = entry_.name] { return loadEntry(name).transform(auth::hasTokens).value_or(false); },
         [this](bool isSignedIn) { signOut_->setVisible(isSignedIn); });
 }
 

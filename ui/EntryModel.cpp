@@ -143,7 +143,7 @@ void EntryModel::remove(const QString& name)
 
 void EntryModel::uninstall(const QString& name, const clients::Client& client)
 {
-    saveClients([name, &client] { return clients::uninstall(client, name).map([](bool /*wasThere*/) {}); },
+    saveClients([name, &client] { return clients::uninstall(client, name).transform([](bool /*wasThere*/) {}); },
                 tr("Uninstalled “%1” from %2. %3").arg(name, client.name, client.afterEdit).trimmed());
 }
 
@@ -184,7 +184,7 @@ void EntryModel::signOut(const QString& name)
 {
     withEntry(name, [this](const Entry& entry) {
         auth::signOut(entry, this, [this, entry](const Result<bool>& outcome) {
-            concludeSignIn(entry, outcome.map([](bool /*hadTokens*/) {}), tr("Signed out of “%1”."));
+            concludeSignIn(entry, outcome.transform([](bool /*hadTokens*/) {}), tr("Signed out of “%1”."));
         });
     });
 }

@@ -89,7 +89,7 @@ void ImportDialog::accept()
         for (const adoption::Plan& plan : plans)
             outcome.plans.push_back({plan.client, adoption::applyImport(plan)});
         outcome.startsAtLogin =
-            (changesAutostart ? autostart::setEnabled(atLogin) : Result<>()).map([atLogin] { return atLogin; });
+            (changesAutostart ? autostart::setEnabled(atLogin) : Result<>()).transform([atLogin] { return atLogin; });
         return outcome;
     };
     enter(Stage::Importing);
@@ -212,7 +212,7 @@ void ImportDialog::showOutcome(const Findings& outcome)
     bool isComplete = outcome.startsAtLogin.has_value();
     QStringList messages;
     for (const auto& [client, plan] : plans_) {
-        const qsizetype taken = plan.map(countTaken).value_or(0);
+        const qsizetype taken = plan.transform(countTaken).value_or(0);
         imported += taken;
         isComplete = isComplete && plan && taken == std::ssize(plan->rows);
         if (taken > 0)

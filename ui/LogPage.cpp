@@ -46,7 +46,8 @@ Result<LogPiece> newLinesOf(const QString& path, std::optional<qint64> offset)
     if (offset && QFileInfo(path).size() >= *offset)
         return linesOf(path, *offset);
     const QStringList older = linesOf(log::olderFile(path), offset.value_or(0)).value_or(LogPiece()).lines;
-    return linesOf(path, 0).map([&older](const LogPiece& piece) { return LogPiece{older + piece.lines, piece.end}; });
+    return linesOf(path, 0).transform(
+        [&older](const LogPiece& piece) { return LogPiece{older + piece.lines, piece.end}; });
 }
 
 QStringList newestOf(const QStringList& lines)

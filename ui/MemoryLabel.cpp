@@ -31,10 +31,7 @@ void MemoryLabel::hideEvent(QHideEvent* /*event*/)
 void MemoryLabel::measure()
 {
     inBackground(
-        this,
-        [processes = processes_] {
-            return footprintsOf({&processes, 1}).front();
-        },
+        this, [processes = processes_] { return footprintsOf({&processes, 1}).front(); },
         [this](qint64 bytes) { setText(memoryText(bytes)); });
 }
 

@@ -82,7 +82,7 @@ Result<std::vector<adoption::PastedServer>> readTarget(const QString& text, QStr
         return Servers();
     auto servers = isSnippet(trimmed)
                        ? adoption::readSnippet(trimmed)
-                       : entryForLine(trimmed).map([](const Entry& entry) { return Servers{{.entry = entry}}; });
+                       : entryForLine(trimmed).transform([](const Entry& entry) { return Servers{{.entry = entry}}; });
     if (!servers)
         return servers;
     for (auto& [name, entry] : *servers) {

@@ -25,8 +25,17 @@ jobs:
     timeout-minutes: 45
     steps:
       - name: Install git and lintian
-        run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git lintian
+        run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git lintian
       - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Install GCC 16, CMake 4.4 and Node.js 26
+        shell: bash
+        run: |
+          micromamba create --yes --prefix /opt/tools --channel conda-forge gxx_impl_linux-64=16 cmake=4.4 nodejs=26
+          source packaging/tools.sh /opt/tools
+          echo /opt/tools/tools >>"$GITHUB_PATH"
       - name: Build, test and lint
         run: |
           git config --global --add safe.directory "$PWD"
@@ -51,7 +60,7 @@ jobs:
       - name: Install the libraries
         # Homebrew has no RapidCheck.
         run: |
-          brew install cli11 ninja qtbase qtkeychain simdjson tl-expected tomlplusplus valijson
+          brew install cli11 cmake ninja qtbase qtkeychain simdjson tomlplusplus valijson
           "$VCPKG_INSTALLATION_ROOT/vcpkg" install rapidcheck --triplet arm64-osx
       - name: Build
         # Homebrew's libraries run on no macOS older than this one, and the bundle should say so.
@@ -86,7 +95,7 @@ jobs:
           update: true
           # curl-winssl trusts the certificates of Windows itself, so the installer needs to bring none.
           pacboy: >-
-            curl-winssl:p cli11:p cmake:p gcc:p ninja:p nsis:p qt6-base:p qtkeychain:p simdjson:p tl-expected:p
+            curl-winssl:p cli11:p cmake:p gcc:p ninja:p nsis:p qt6-base:p qtkeychain:p simdjson:p
             tomlplusplus:p
       - name: Install the libraries that MSYS2 lacks
         run: |

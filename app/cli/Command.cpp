@@ -29,7 +29,7 @@ Result<Entry> Arguments::complete(Entry entry) const
     return applyTo(entry.options)
         .and_then([&entry] { return entry.check(); })
         .and_then([&entry] { return applyEnvironment(entry.options); })
-        .map([&entry] { return entry; });
+        .transform([&entry] { return entry; });
 }
 
 void print(const QString& line)

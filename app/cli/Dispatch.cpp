@@ -17,8 +17,7 @@ CLI::Option* declare(CLI::App& parser, const std::string& name, const char* help
                      const std::function<void(const QString&)>& store)
 {
     if (takes == Takes::Nothing)
-        return parser.add_flag_callback(
-            name, [store] { store("true"); }, help);
+        return parser.add_flag_callback(name, [store] { store("true"); }, help);
     const auto storeAll = [store](const CLI::results_t& values) {
         for (const std::string& value : values)
             store(wholeText(value));

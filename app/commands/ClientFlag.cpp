@@ -11,7 +11,7 @@ Parameter clientFlag()
 Result<const clients::Client*> chosenClient(const Arguments& arguments)
 {
     const QString id = arguments.value(clientFlag().name);
-    return clients::findClient(id).map_error(
+    return clients::findClient(id).transform_error(
         [&id](const QString& why) { return QString("--client '%1': %2").arg(id, why); });
 }
 

@@ -25,7 +25,7 @@ Result<QString> installEntry(const Client& client, const QString& name)
 {
     return loadEntry(name)
         .and_then([&](const Entry&) { return clients::install(client, name); })
-        .map([&](const clients::Change& change) {
+        .transform([&](const clients::Change& change) {
             using enum clients::Change::Action;
             if (change.action == None)
                 return QString("\"%1\" is already installed in %2.").arg(name, change.file);
@@ -40,7 +40,7 @@ Result<QString> uninstallEntry(const Client& client, const QString& name)
     return clients::uninstall(client, name).and_then([&](bool removed) -> Result<QString> {
         if (removed)
             return QString("Uninstalled \"%1\" from %2.\n%3").arg(name, client.configFile(), client.afterEdit);
-        return loadEntry(name).map(
+        return loadEntry(name).transform(
             [&](const Entry&) { return QString("\"%1\" is not installed in %2.").arg(name, client.configFile()); });
     });
 }

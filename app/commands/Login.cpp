@@ -68,7 +68,7 @@ Exit runLogout(const Arguments& arguments)
     if (!entry)
         return refuse(entry.error());
     const auto hadTokens = completed<bool>(std::bind_front(auth::signOut, *entry));
-    return concludeSignIn(*entry, hadTokens.map([](bool) {}),
+    return concludeSignIn(*entry, hadTokens.transform([](bool) {}),
                           hadTokens == true ? "Signed out of \"%1\"." : "You were not signed in to \"%1\".");
 }
 

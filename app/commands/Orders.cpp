@@ -52,7 +52,7 @@ Result<bool> giveOrder(const control::Order& order)
         return false;
     observer.order(order, [&answer](const Result<>& result) { answer = result; });
     waitUntil([&answer] { return answer.has_value(); }, answerPatience);
-    return answer.value_or(fail(noAnswer())).map([] { return true; });
+    return answer.value_or(fail(noAnswer())).transform([] { return true; });
 }
 
 void announceSettings()

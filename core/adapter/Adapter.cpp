@@ -20,7 +20,7 @@ Result<std::shared_ptr<Adapter>> Adapter::load(const Entry& entry)
     adapter->caFile_ = entry.options.caFile;
     return adapter->checkAddress(entry.options)
         .and_then([&] { return resolveHeaders(entry.options, adapter->manifest_.headers); })
-        .map([&adapter](const Headers& headers) {
+        .transform([&adapter](const Headers& headers) {
             adapter->headers_ = headers;
             return adapter;
         });
@@ -46,7 +46,8 @@ bool Adapter::isOnThisMachine() const
 Result<> Adapter::checkAddress(const Options& options) const
 {
     if (isHttp(manifest_.url))
-        return parseServerUrl(manifest_.url.toString(QUrl::FullyEncoded), options.allowHttp).map([](const QUrl&) {});
+        return parseServerUrl(manifest_.url.toString(QUrl::FullyEncoded), options.allowHttp).transform([](const QUrl&) {
+        });
     if (!options.headers.isEmpty() || !options.headerFile.isEmpty() || !options.caFile.isEmpty()) {
         return fail("--header, --header-file and --ca-file are for HTTP, and this manifest's service is on a socket; "
                     "leave them out");

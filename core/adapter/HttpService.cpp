@@ -22,10 +22,10 @@ Failure sessionlessFailureOf(const HttpTransfer& transfer)
     return failure;
 }
 
-tl::expected<Message, Failure> replyIn(HttpTransfer& transfer, const Json& id)
+std::expected<Message, Failure> replyIn(HttpTransfer& transfer, const Json& id)
 {
     if (transfer.error() != HttpTransfer::Error::None)
-        return tl::unexpected(sessionlessFailureOf(transfer));
+        return std::unexpected(sessionlessFailureOf(transfer));
     if (!transfer.isSuccess()) {
         // With the call's id, an error is the service's own. Without, a 503 may as well be a gateway's.
         Failure failure = sessionlessFailureOf(transfer);
@@ -33,7 +33,7 @@ tl::expected<Message, Failure> replyIn(HttpTransfer& transfer, const Json& id)
         const std::optional<Message> reply = std::exchange(failure.reply, {});
         if (reply && (isFinal || echoesId(reply->id(), id)))
             return *reply;
-        return tl::unexpected(failure);
+        return std::unexpected(failure);
     }
     const ReplyBody body(transfer);
     if (body.messages) {
@@ -42,7 +42,7 @@ tl::expected<Message, Failure> replyIn(HttpTransfer& transfer, const Json& id)
                 return message;
         }
     }
-    return tl::unexpected(unreadableFailure(body.whyNoReply()));
+    return std::unexpected(unreadableFailure(body.whyNoReply()));
 }
 
 } // namespace
@@ -71,13 +71,14 @@ void HttpService::call(Ticket ticket, const RpcCall& call, bool isSafe)
 void HttpService::check(Ticket ticket)
 {
     if (const QUrl& url = server_.endpoint.url(); url.scheme() == "http" && isLoopback(url)) {
-        checks_[ticket] = std::make_unique<
-            TcpConnector>(url.host(), url.port(plainHttpPort), [this, ticket](TcpConnector::Outcome socket) {
-            const auto failure = socket ? std::nullopt : std::optional(Failure{Cause::Refused, socket.error().text});
-            // A service that takes one connection at a time must be free for the call that follows.
-            socket = Descriptor();
-            checked(ticket, failure);
-        });
+        checks_[ticket] = std::make_unique<TcpConnector>(
+            url.host(), url.port(plainHttpPort), [this, ticket](TcpConnector::Outcome socket) {
+                const auto failure =
+                    socket ? std::nullopt : std::optional(Failure{Cause::Refused, socket.error().text});
+                // A service that takes one connection at a time must be free for the call that follows.
+                socket = Descriptor();
+                checked(ticket, failure);
+            });
         return;
     }
     HttpRequest request = server_.request(HttpRequest::Verb::Get, {});

@@ -42,8 +42,8 @@ Result<QUrl> readServiceUrl(const QString& text, const QProcessEnvironment& envi
     const qsizetype address = text.startsWith("${") ? text.indexOf('}') + 1 : 0;
     const auto expanded = expandSecrets(text.sliced(address), "url", environment).and_then([&](const QString& rest) {
         return expandVariables(text.first(address), environment)
-            .map([&rest](const QString& start) { return start + rest; })
-            .map_error([](const QString& why) { return "url: " + why; });
+            .transform([&rest](const QString& start) { return start + rest; })
+            .transform_error([](const QString& why) { return "url: " + why; });
     });
     if (!expanded)
         return fail(expanded.error());
@@ -101,7 +101,9 @@ Result<> readLogin(Manifest& manifest, const Json& login, const QProcessEnvironm
         return {};
     if (isHttp(manifest.url))
         return fail("login: only a tcp or unix service takes a login call; HTTP has `headers`");
-    return readCall(login, {}, "login", environment).map([&](const CallTemplate& call) { manifest.login = call({}); });
+    return readCall(login, {}, "login", environment).transform([&](const CallTemplate& call) {
+        manifest.login = call({});
+    });
 }
 
 Result<ManifestTool> readTool(const Json& tool, const QString& place, const QProcessEnvironment& environment)
@@ -179,12 +181,12 @@ Result<Manifest> parseManifest(const QByteArray& bytes, const QProcessEnvironmen
     Manifest manifest{.name = keys["name"].toText(), .description = keys["description"].toText()};
     return checkShape(*json)
         .and_then([&] { return readServiceUrl(keys["url"].toText(), environment); })
-        .map([&](const QUrl& url) { manifest.url = url; })
+        .transform([&](const QUrl& url) { manifest.url = url; })
         .and_then([&] { return readHeaders(manifest, keys["headers"], environment); })
         .and_then([&] { return readLogin(manifest, keys["login"], environment); })
         .and_then([&] { return readTools(manifest, keys["tools"], environment); })
         .and_then([&] { return readResources(manifest, keys["resources"]); })
-        .map([&] {
+        .transform([&] {
             if (const auto limit = keys["maxResponseBytes"].toNumber())
                 manifest.maxResponseBytes = static_cast<qint64>(*limit);
             return std::move(manifest);
@@ -198,7 +200,9 @@ Result<Manifest> loadManifest(const QString& source, const QProcessEnvironment& 
                                                 : readFile(source, Manifest::largestFile);
     if (!bytes)
         return fail(bytes.error() + (QFile::exists(source) ? "" : "; the shipped manifests are " + shipped.join(", ")));
-    return parseManifest(*bytes, environment).map_error([&source](const QString& why) { return source + ": " + why; });
+    return parseManifest(*bytes, environment).transform_error([&source](const QString& why) {
+        return source + ": " + why;
+    });
 }
 
 QString storedManifestSource(const QString& source)

@@ -231,8 +231,8 @@ Result<> checkDraft(const Json& manifest, const QByteArray& text)
         return fail("its manifest would be over the limit of 4 MiB; remove the methods that you do not need");
     const bool hasVariables = manifest["url"].toText().contains("${");
     return parseManifest(hasVariables ? manifest.with("url", Json::string("http://localhost")).bytes() : text, {})
-        .map([](const Manifest&) {})
-        .map_error([](const QString& why) {
+        .transform([](const Manifest&) {})
+        .transform_error([](const QString& why) {
             return why.startsWith("url:") ? why + "; pass it with --url" : "its manifest would be refused at " + why;
         });
 }
@@ -260,7 +260,7 @@ Result<DraftManifest> draftManifest(const QByteArray& openRpc, const QString& ur
     });
     draft.text = indented(manifest);
     draft.omissions.removeDuplicates();
-    return checkDraft(manifest, draft.text).map([&draft] { return draft; });
+    return checkDraft(manifest, draft.text).transform([&draft] { return draft; });
 }
 
 } // namespace bk

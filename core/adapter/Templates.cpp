@@ -61,14 +61,16 @@ Result<QString> expandSecrets(const QString& text, const QString& place, const Q
     static const QRegularExpression variable(R"(\$\{(\w+))");
     for (const auto& match : variable.globalMatch(text))
         log::addSecret(environment.value(match.captured(1)));
-    return expandVariables(text, environment).map_error([&place](const QString& why) { return place + ": " + why; });
+    return expandVariables(text, environment).transform_error([&place](const QString& why) {
+        return place + ": " + why;
+    });
 }
 
 Result<ParamsTemplate> compileParams(const Json& params, const Json::Members& properties, const QString& place,
                                      const QProcessEnvironment& environment)
 {
     if (params.isString() && params.toText().contains("${"))
-        return expandSecrets(params.toText(), place, environment).map(Json::text).map(fixedParams);
+        return expandSecrets(params.toText(), place, environment).transform(Json::text).transform(fixedParams);
     if (!params.isObject() && !params.isArray())
         return fixedParams(params);
 

@@ -181,17 +181,13 @@ Result<ValueRule> valueRule(const std::string& keyword, const Json& setting)
     if (keyword == "const")
         return choiceRule(Json::array({setting}));
     if (keyword == "minimum")
-        return numberRule(
-            setting, [](double a, double b) { return a >= b; }, "at least");
+        return numberRule(setting, [](double a, double b) { return a >= b; }, "at least");
     if (keyword == "maximum")
-        return numberRule(
-            setting, [](double a, double b) { return a <= b; }, "at most");
+        return numberRule(setting, [](double a, double b) { return a <= b; }, "at most");
     if (keyword == "exclusiveMinimum")
-        return numberRule(
-            setting, [](double a, double b) { return a > b; }, "more than");
+        return numberRule(setting, [](double a, double b) { return a > b; }, "more than");
     if (keyword == "exclusiveMaximum")
-        return numberRule(
-            setting, [](double a, double b) { return a < b; }, "less than");
+        return numberRule(setting, [](double a, double b) { return a < b; }, "less than");
     if (keyword == "multipleOf")
         return setting.toNumber() > 0 ? numberRule(setting, isMultiple, "a multiple of") : fail("must be above 0");
     if (keyword == "minLength" || keyword == "maxLength")

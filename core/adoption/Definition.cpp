@@ -151,10 +151,10 @@ Result<> readSignIn(Options& options, const Json::Members& fields)
             continue;
         if (!flags.contains(name))
             return fail(QString("its sign-in sets %1, which an import cannot carry over").arg(key.c_str()));
-        QStringList words;
-        for (const Json& word : value.isArray() ? value.elements() : std::vector{value})
+        QStringList words{scalarText(value, "oauth").value_or(QString())};
+        for (const Json& word : value.elements())
             words += scalarText(word, "oauth").value_or(QString());
-        if (auto assigned = assign(options, flags[name], words.join(' ')); !assigned)
+        if (auto assigned = assign(options, flags[name], words.join(' ').trimmed()); !assigned)
             return assigned;
     }
     return {};
@@ -252,7 +252,7 @@ Result<Entry> entryFrom(const QString& name, const Json& definition, const clien
     return checkVariables(texts, client)
         .and_then([&] { return checkHeaderVariables(entry.options.headers, isMcpRemote || client == nullptr, client); })
         .and_then([&entry] { return entry.check(); })
-        .map([&entry] { return entry; });
+        .transform([&entry] { return entry; });
 }
 
 Json clientsOwnKeys(const Json& definition)

@@ -99,7 +99,9 @@ Result<Entry> bridgeFor(const Entry& local)
         if (!read)
             return fail(read.error());
     }
-    return readMcpRemoteVariables(bridge.options).and_then([&] { return bridge.check(); }).map([&] { return bridge; });
+    return readMcpRemoteVariables(bridge.options).and_then([&] { return bridge.check(); }).transform([&] {
+        return bridge;
+    });
 }
 
 Entry mcpRemoteFor(const Entry& bridge, const Headers& headers)

@@ -95,7 +95,7 @@ Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const 
 {
     if (entry.kind() == Kind::Adapter)
         return fail("it is an adapter, which only Bridgekeeper can run");
-    return resolveHeaders(entry.options).map([&](const Headers& headers) {
+    return resolveHeaders(entry.options).transform([&](const Headers& headers) {
         const Dialect dialect = dialectOf(&client);
         const Json definition =
             entry.kind() == Kind::Local ? plainProgram(entry, dialect) : plainRemote(entry, headers, dialect);

@@ -40,7 +40,7 @@ Result<Records> loadRecords()
     return readFileIfPresent(recordsFile(), largestRecords).and_then([](const auto& bytes) -> Result<Records> {
         if (!bytes)
             return Records();
-        return parseRecords(Json::parse(*bytes).value_or(Json())).map_error([](const QString& why) {
+        return parseRecords(Json::parse(*bytes).value_or(Json())).transform_error([](const QString& why) {
             return QString("%1 cannot be used: %2").arg(recordsFile(), why);
         });
     });

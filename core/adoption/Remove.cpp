@@ -20,7 +20,8 @@ Removed removeEntry(const QString& name)
     // The entry goes last, so that a removal which was cut short can be repeated.
     const clients::Removal removal = clients::uninstallEverywhere(name);
     const auto saved = updateSettings([&name](Settings& settings) {
-        return settings.require(name).map([&settings](const Entry& saved) { std::erase(settings.entries, saved); });
+        return settings.require(name).transform(
+            [&settings](const Entry& saved) { std::erase(settings.entries, saved); });
     });
     if (!saved)
         return {restoration, fail(saved.error())};

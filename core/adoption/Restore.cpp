@@ -217,7 +217,9 @@ Result<Undone> undoImport(const Client& client)
         removeUnusedEntries(undone, unlisted, records, settings, outcome);
         return Result<>();
     };
-    return updateSettings(removeUnused).and_then([&] { return saveRecords(records); }).map([&] { return outcome; });
+    return updateSettings(removeUnused).and_then([&] { return saveRecords(records); }).transform([&] {
+        return outcome;
+    });
 }
 
 Restoration restoreImportsOf(const QString& entry)

@@ -125,12 +125,12 @@ void AuthorizedUpstream::recover(Attempt& attempt, const Failure& refusal, QObje
     if (!vault_.authorization().isEmpty() && vault_.authorization() != demand.rejected)
         return done({});
     if (demand.challenge.wantsMoreScope || std::exchange(attempt.hasRefreshed, true))
-        return done(tl::unexpected(demandSignIn(demand, refusal)));
+        return done(std::unexpected(demandSignIn(demand, refusal)));
     authenticator_.refresher().replace(demand.rejected, context, [=, this](const Refresher::Outcome& token) {
         if (token || token.error().cause != Cause::NeedsLogin)
             return done(token);
         const QString& why = token.error().detail;
-        done(tl::unexpected(demandSignIn(demand, why.isEmpty() ? refusal : token.error())));
+        done(std::unexpected(demandSignIn(demand, why.isEmpty() ? refusal : token.error())));
     });
 }
 

@@ -58,7 +58,7 @@ QStringList CodeFlow::chooseScopes(const QStringList& earlier) const
 Result<> CodeFlow::listen(quint16 registeredPort)
 {
     if (const quint16 chosen = fetcher_.resource().options.callbackPort.toUShort(); chosen != 0)
-        return redirect_.listen(chosen).map_error([](const QString& why) { return "--callback-port: " + why; });
+        return redirect_.listen(chosen).transform_error([](const QString& why) { return "--callback-port: " + why; });
     return redirect_.listen(registeredPort) ? Result<>() : redirect_.listen(0);
 }
 
@@ -112,7 +112,7 @@ void CodeFlow::redeem(const Form& response)
                    {"code", *code},
                    {"code_verifier", verifier_},
                    {"redirect_uri", redirect_.url().toString()}},
-                  [this](const Granted& granted) { finish(granted.map_error(&GrantError::message)); });
+                  [this](const Granted& granted) { finish(granted.transform_error(messageOf<GrantError>)); });
 }
 
 void CodeFlow::finish(const Result<Credentials>& outcome)

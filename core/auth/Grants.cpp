@@ -29,7 +29,7 @@ Result<QString> secretOf(const Client& client, const Options& options)
     if (options.clientId.isEmpty() || options.clientSecretFile.isEmpty())
         return client.secret;
     return readFile(options.clientSecretFile, mostSecretBytes)
-        .map_error([](const QString& why) { return "--client-secret-file: " + why; })
+        .transform_error([](const QString& why) { return "--client-secret-file: " + why; })
         .and_then([&options](const QByteArray& bytes) -> Result<QString> {
             const QString secret = QTextStream(bytes).readAll().trimmed();
             if (secret.isEmpty())
@@ -85,7 +85,7 @@ GrantError::Kind kindOf(const Answer& answer)
 
 Granted readTokens(Credentials credentials, const Answer& answer)
 {
-    const auto refuse = [&answer](const QString& why) { return tl::unexpected(GrantError{kindOf(answer), why}); };
+    const auto refuse = [&answer](const QString& why) { return std::unexpected(GrantError{kindOf(answer), why}); };
     const QString token = answer.text("access_token");
     if (!answer.isSuccess() || token.isEmpty())
         return refuse("no token was issued: " + answer.summary);
@@ -117,7 +117,7 @@ void identify(Fetcher& fetcher, const Authority& authority, const Client& regist
     const Options& options = fetcher.resource().options;
     if (!options.clientId.isEmpty()) {
         // A file that cannot be read is worth knowing about before the user has signed in.
-        return done(secretOf({}, options).map([&](const QString& secret) {
+        return done(secretOf({}, options).transform([&](const QString& secret) {
             return Client{.id = options.clientId,
                           .authMethod = secret.isEmpty() ? withoutSecret : methodWithSecret(authority)};
         }));
@@ -140,7 +140,7 @@ void requestTokens(Fetcher& fetcher, const Credentials& credentials, Form grant,
     const Client& client = credentials.client;
     const auto secret = secretOf(client, fetcher.resource().options);
     if (!secret)
-        return done(tl::unexpected(GrantError{.message = secret.error()}));
+        return done(std::unexpected(GrantError{.message = secret.error()}));
     credentials.hideSecrets();
     Headers headers{{"Content-Type", "application/x-www-form-urlencoded"}};
     grant["resource"] = credentials.resource;

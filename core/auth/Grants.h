@@ -17,7 +17,7 @@ struct GrantError {
     Kind kind = Kind::Other;
     QString message;
 };
-using Granted = tl::expected<Credentials, GrantError>;
+using Granted = std::expected<Credentials, GrantError>;
 
 /// Presents `grant` at the token endpoint of `credentials`, and gives them back with the new tokens.
 void requestTokens(Fetcher& fetcher, const Credentials& credentials, Form grant,

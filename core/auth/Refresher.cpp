@@ -44,12 +44,11 @@ void Refresher::run()
 {
     vault_.catchUp([this](const Result<>& read) {
         if (!read)
-            return finish(tl::unexpected(Failure{Cause::NeedsLogin, read.error()}));
+            return finish(std::unexpected(Failure{Cause::NeedsLogin, read.error()}));
         if (isMet() || vault_.credentials().refreshToken.isEmpty())
             return refresh({});
-        vault_.lock([this](const Result<Turn>& turn) {
-            turn ? refresh(*turn) : giveUp({Cause::Unreachable, turn.error()});
-        });
+        vault_.lock(
+            [this](const Result<Turn>& turn) { turn ? refresh(*turn) : giveUp({Cause::Unreachable, turn.error()}); });
     });
 }
 
@@ -91,7 +90,7 @@ void Refresher::conclude(const Turn& turn, const Granted& granted)
 void Refresher::giveUp(const Failure& failure)
 {
     unrefreshed_ = vault_.authorization();
-    finish(jobs_.front().rejected ? Outcome(tl::unexpected(failure)) : Outcome());
+    finish(jobs_.front().rejected ? Outcome(std::unexpected(failure)) : Outcome());
 }
 
 void Refresher::finish(const Outcome& outcome)
@@ -102,8 +101,7 @@ void Refresher::finish(const Outcome& outcome)
     for (Job& job : std::exchange(jobs_, {}))
         (job.rejected == rejected ? finished : jobs_).push_back(std::move(job));
     if (!jobs_.empty())
-        QMetaObject::invokeMethod(
-            &vault_, [this] { run(); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(&vault_, [this] { run(); }, Qt::QueuedConnection);
     for (const Job& job : finished) {
         if (job.context)
             job.done(outcome);

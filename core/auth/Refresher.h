@@ -15,7 +15,7 @@ namespace bk::auth {
 class Refresher {
 public:
     /// The cause is NeedsLogin when only the user can help, and Unreachable when time may.
-    using Outcome = tl::expected<void, Failure>;
+    using Outcome = std::expected<void, Failure>;
     using Done = std::function<void(const Outcome&)>;
 
     Refresher(HttpClient& client, const Resource& resource, Vault& vault) : fetcher_(client, resource), vault_(vault) {}

@@ -10,7 +10,7 @@ Result<Resource> Resource::of(const Entry& entry)
 {
     const Options& options = entry.options;
     return parseServerUrl(entry.url, options.allowHttp).and_then([&](const QUrl& url) {
-        return resolveHeaders(options).map([&](const Headers& headers) {
+        return resolveHeaders(options).transform([&](const Headers& headers) {
             return Resource{Endpoint(url, options.caFile), headers, options, keyFor(entry)};
         });
     });

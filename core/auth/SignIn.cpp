@@ -167,7 +167,7 @@ void signOut(const Entry& entry, QObject* context, Completion<bool> done)
     // To a vault that has read nothing, only an empty store is current.
     if (entry.kind() != Kind::Bridge || !vault->isStale())
         return finish(false);
-    vault->erase([finish](const Result<>& erased) { finish(erased.map([] { return true; })); });
+    vault->erase([finish](const Result<>& erased) { finish(erased.transform([] { return true; })); });
 }
 
 void signOutEverywhere(QObject* context, Completion<> done)
@@ -177,7 +177,7 @@ void signOutEverywhere(QObject* context, Completion<> done)
     store->eraseAll([finish = ending(store, std::move(done))](const Stored<>& erased) {
         if (erased)
             QDir(accountFolder()).removeRecursively();
-        finish(erased.map_error(&StoreError::message));
+        finish(erased.transform_error(messageOf<StoreError>));
     });
 }
 

@@ -55,7 +55,7 @@ Result<> writeStoreFile(const QString& path, QJsonObject json)
 
 Result<Choice> readChoice()
 {
-    return readStoreFile(choiceFile()).map([](const QJsonObject& json) {
+    return readStoreFile(choiceFile()).transform([](const QJsonObject& json) {
         if (json.isEmpty())
             return Choice{};
         return Choice{json["place"] == "files" ? Place::Files : Place::Keychain, json["bus"].toString()};
@@ -86,16 +86,14 @@ Stored<> asStored(const keychain::Reply& reply)
     if (reply.outcome == Outcome::Done || reply.outcome == Outcome::NotSaved)
         return {};
     const auto kind = reply.outcome == Outcome::Failed ? StoreError::Kind::Failed : StoreError::Kind::Locked;
-    return tl::unexpected(StoreError{kind, reply.error});
+    return std::unexpected(StoreError{kind, reply.error});
 }
 
 Stored<> saveInFile(const QString& file, const QByteArray& secret)
 {
     return recordChoice({Place::Files})
-        .and_then([&] {
-            return writeStoreFile(file, {{"secret", QString(secret.toBase64())}});
-        })
-        .map_error(storeFailure);
+        .and_then([&] { return writeStoreFile(file, {{"secret", QString(secret.toBase64())}}); })
+        .transform_error(storeFailure);
 }
 
 } // namespace
@@ -149,14 +147,14 @@ void TokenStore::loadFile(const QString& file, const Loaded& done)
 {
     const auto json = readStoreFile(file);
     if (!json) {
-        done(tl::unexpected(storeFailure(json.error())));
+        done(std::unexpected(storeFailure(json.error())));
     } else if (json->isEmpty()) {
         done(std::nullopt);
     } else if (!json->contains("account")) {
         done(QByteArray::fromBase64(json->value("secret").toString().toLatin1()));
     } else {
         askKeychain({keychain::loadVerb, json->value("account").toString()}, [done](const keychain::Reply& reply) {
-            done(asStored(reply).map(
+            done(asStored(reply).transform(
                 [&reply] { return reply.outcome == Outcome::Done ? std::optional(reply.secret) : std::nullopt; }));
         });
     }
@@ -166,7 +164,7 @@ void TokenStore::saveFile(const QString& file, const QByteArray& secret, const D
 {
     const auto chosen = place();
     if (!chosen) {
-        done(tl::unexpected(storeFailure(chosen.error())));
+        done(std::unexpected(storeFailure(chosen.error())));
     } else if (*chosen == Place::Files
                || (*chosen == Place::Undecided && !qEnvironmentVariableIsEmpty(noKeychainVariable))) {
         done(saveInFile(file, secret));
@@ -178,10 +176,8 @@ void TokenStore::saveFile(const QString& file, const QByteArray& secret, const D
             }
             done(asStored(reply).and_then([&] {
                 return recordChoice({Place::Keychain, reply.busSocket})
-                    .and_then([&] {
-                        return writeStoreFile(file, {{"account", accountFor(file)}});
-                    })
-                    .map_error(storeFailure);
+                    .and_then([&] { return writeStoreFile(file, {{"account", accountFor(file)}}); })
+                    .transform_error(storeFailure);
             }));
         });
     }
@@ -194,7 +190,7 @@ void TokenStore::eraseFiles(QStringList files, const Done& done)
     };
     while (!files.isEmpty() && accountIn(files.first()).isEmpty()) {
         if (const auto removed = removeFile(files.takeFirst()); !removed) {
-            done(removed.map_error(storeFailure));
+            done(removed.transform_error(storeFailure));
             return;
         }
     }
@@ -205,7 +201,7 @@ void TokenStore::eraseFiles(QStringList files, const Done& done)
     // The file goes last: it is the only record that the keychain holds something of ours.
     askKeychain({keychain::eraseVerb, accountIn(files.first())}, [this, files, done](const keychain::Reply& reply) {
         const auto erased =
-            asStored(reply).and_then([&files] { return removeFile(files.first()).map_error(storeFailure); });
+            asStored(reply).and_then([&files] { return removeFile(files.first()).transform_error(storeFailure); });
         erased ? eraseFiles(files.sliced(1), done) : done(erased);
     });
 }
@@ -224,7 +220,7 @@ void TokenStore::askKeychain(keychain::Request request, const std::function<void
 
 Result<Place> TokenStore::place()
 {
-    return readChoice().map([](const Choice& choice) { return choice.place; });
+    return readChoice().transform([](const Choice& choice) { return choice.place; });
 }
 
 QString TokenStore::folder()

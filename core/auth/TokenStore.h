@@ -25,7 +25,7 @@ struct StoreError {
 };
 
 template <class T = void>
-using Stored = tl::expected<T, StoreError>;
+using Stored = std::expected<T, StoreError>;
 
 /// Operations run in the order of their calls. Each calls `done` from the event loop, and not once the store is
 /// destroyed; `done` may destroy it. Callers keep other processes from changing the same key at the same time.

@@ -52,7 +52,7 @@ void Vault::update(const Turn& turn, const Credentials& credentials, const Compl
     store_.save(key_, credentials.toBytes(), [this, turn, credentials, done](const Stored<>& saved) {
         identity_ = fileIdentity(file_);
         hold(credentials);
-        done(saved.map_error(&StoreError::message));
+        done(saved.transform_error(messageOf<StoreError>));
     });
 }
 
@@ -71,7 +71,7 @@ void Vault::erase(const Completion<>& done)
         store_.erase(key_, [this, turn, done](const Stored<>& erased) {
             if (erased)
                 QFile::remove(accountFile(key_));
-            done(erased.map_error(&StoreError::message));
+            done(erased.transform_error(messageOf<StoreError>));
         });
     });
 }

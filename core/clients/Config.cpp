@@ -23,7 +23,7 @@ Result<FileContent> contentAfter(const Client& client, const FileContent& conten
         return after.text();
     if (hadServers)
         return restoreOrigin(client, after.text());
-    return recordOrigin(client, content).map([&after] { return FileContent(after.text()); });
+    return recordOrigin(client, content).transform([&after] { return FileContent(after.text()); });
 }
 
 } // namespace
@@ -32,8 +32,8 @@ Result<Config> Config::parse(const Client& client, const FileContent& content)
 {
     const QByteArray bytes = content.value_or(QByteArray());
     const auto wrap = [&client](auto text) { return Config(client, std::move(text)); };
-    const Result<Config> config = client.syntax == Syntax::Toml ? TomlText::parse(bytes).map(wrap)
-                                                                : JsonText::parse(bytes, client.syntax).map(wrap);
+    const Result<Config> config = client.syntax == Syntax::Toml ? TomlText::parse(bytes).transform(wrap)
+                                                                : JsonText::parse(bytes, client.syntax).transform(wrap);
     return config ? config : fail(unusable(client, config.error()));
 }
 
@@ -112,7 +112,7 @@ Result<> changeConfig(const Client& client, const std::function<Result<Config>(c
         // A byte order mark goes even so, since it may be all that keeps the client from reading our entry.
         if (after->text() == before->text())
             return launchesIn(*after).empty() ? Rewrite() : Rewrite(std::in_place, content);
-        return contentAfter(client, content, *before, *after).map([](const FileContent& bytes) {
+        return contentAfter(client, content, *before, *after).transform([](const FileContent& bytes) {
             return Rewrite(std::in_place, bytes);
         });
     };

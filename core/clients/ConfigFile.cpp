@@ -18,10 +18,11 @@ Result<> backUp(const Client& client, const QByteArray& bytes)
 {
     QDir folder(backupFolder(client));
     const QString time = QDateTime::currentDateTimeUtc().toString("yyyyMMdd-HHmmss-zzz-");
-    return writePrivateFile(folder.filePath(time + QFileInfo(client.configFile()).fileName()), bytes).map([&folder] {
-        for (const QString& name : folder.entryList(QDir::Files, QDir::Name | QDir::Reversed).mid(backupsKept))
-            folder.remove(name);
-    });
+    return writePrivateFile(folder.filePath(time + QFileInfo(client.configFile()).fileName()), bytes)
+        .transform([&folder] {
+            for (const QString& name : folder.entryList(QDir::Files, QDir::Name | QDir::Reversed).mid(backupsKept))
+                folder.remove(name);
+        });
 }
 
 Result<bool> replaceConfig(const Client& client, const FileContent& before, const FileContent& after)
@@ -35,7 +36,7 @@ Result<bool> replaceConfig(const Client& client, const FileContent& before, cons
 
 Result<FileContent> readConfig(const Client& client)
 {
-    return readUserFile(client.configFile(), largestConfig).map(withoutByteOrderMark);
+    return readUserFile(client.configFile(), largestConfig).transform(withoutByteOrderMark);
 }
 
 Result<> editConfig(const Client& client, const std::function<Result<Rewrite>(const FileContent&)>& edit)

@@ -28,7 +28,7 @@ Result<std::unique_ptr<FolderLock>> FolderLock::acquire(const QString& folder)
         if (QDir().mkdir(folder)) {
             auto lock = std::make_unique<FolderLock>(folder);
             // Another writer could rename a folder of its own over an empty one.
-            return writePrivateFile(folder + "/owner.bridgekeeper", {}).map([&lock] { return std::move(lock); });
+            return writePrivateFile(folder + "/owner.bridgekeeper", {}).transform([&lock] { return std::move(lock); });
         }
         const QFileInfo held(folder);
         if (!held.isSymLink() && Duration(held.lastModified().msecsTo(QDateTime::currentDateTime())) > abandonedAfter)

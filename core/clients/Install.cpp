@@ -22,7 +22,7 @@ Result<QString> shownAlone(const Client& client, const QString& name, const Json
 {
     return Config::parse(client, {})
         .and_then([&](const Config& empty) { return empty.with(name, definition); })
-        .map([](const Config& config) { return QString::fromUtf8(config.text().trimmed()); });
+        .transform([](const Config& config) { return QString::fromUtf8(config.text().trimmed()); });
 }
 
 Result<Config> withEntry(const Client& client, const Config& config, const QString& name, Change& change)
@@ -43,7 +43,7 @@ Result<Config> withEntry(const Client& client, const Config& config, const QStri
 
     if (installedAs) {
         const Launch& old = launches.at(*installedAs);
-        change.before = old.definitionFor(client).map(shown).value_or(QString());
+        change.before = old.definitionFor(client).transform(shown).value_or(QString());
         if (old == wanted)
             return config;
         change.action = Change::Action::Update;
@@ -72,7 +72,7 @@ Result<bool> removeLaunches(const Client& client, const QString& entry, Homes ho
         }
         return config;
     };
-    return changeConfig(client, edit).map([&found] { return found; });
+    return changeConfig(client, edit).transform([&found] { return found; });
 }
 
 /// Each client's config, and any other that the entry was installed in under a different environment.
@@ -106,20 +106,20 @@ Result<Change> planInstall(const Client& client, const QString& name)
     Change change;
     return loadConfig(client)
         .and_then([&](const Config& config) { return withEntry(client, config, name, change); })
-        .map([&change](const Config&) { return change; });
+        .transform([&change](const Config&) { return change; });
 }
 
 Result<Change> install(const Client& client, const QString& name)
 {
     Change change;
     return changeConfig(client, [&](const Config& config) { return withEntry(client, config, name, change); })
-        .map([&change] { return change; });
+        .transform([&change] { return change; });
 }
 
 Result<bool> uninstall(const Client& client, const QString& name)
 {
     return removeLaunches(client, name, Homes::Any).and_then([&](bool found) {
-        return forgetInstallations(name, &client).map([found] { return found; });
+        return forgetInstallations(name, &client).transform([found] { return found; });
     });
 }
 
@@ -139,7 +139,8 @@ Removal uninstallEverywhere(const QString& name)
     for (const auto& [client, file] : placesOf(name)) {
         const Client place = client->at(file);
         // A damaged config that never mentions us is no reason to fail.
-        if (const auto content = readConfig(place).map([](const FileContent& bytes) { return bytes.value_or(""); });
+        if (const auto content =
+                readConfig(place).transform([](const FileContent& bytes) { return bytes.value_or(""); });
             content && !content->contains("\"connect\"") && !content->contains("'connect'"))
             continue;
         const auto removed = removeLaunches(place, name, Homes::Current);

@@ -50,7 +50,7 @@ public:
         auto [known, isNew] = launches_.try_emplace(one.file);
         auto& launches = known->second;
         if (isNew)
-            launches = loadConfig(one.client->at(one.file)).map(launchesIn);
+            launches = loadConfig(one.client->at(one.file)).transform(launchesIn);
         return launches && std::ranges::none_of(*launches, [&one](const auto& named) {
                    return named.second.entry == one.entry && named.second.isOfThisHome();
                });

@@ -79,7 +79,7 @@ Result<TomlText> TomlText::parse(QByteArray text)
     auto items = outlineOf(text);
     if (!items)
         return fail(items.error());
-    return readToml(text).map([&](const Json& root) {
+    return readToml(text).transform([&](const Json& root) {
         TomlText parsed;
         parsed.root_ = root;
         parsed.items_ = std::move(*items);
@@ -203,9 +203,8 @@ Result<QByteArray> TomlText::added(const Path& path, const Json& value) const
         const size_t inherited = sibling->kind == Kind::Header ? parent.size() : sibling->inherited;
         return edited.insert(sibling->end, lineEnd + tomlAssignment(Keys(path).subspan(inherited), value));
     }
-    const QByteArray lines =
-        value.isObject() ? section(path, value)
-                         : section(Path(path.begin(), std::prev(path.end())), Json::object({{path.back(), value}}));
+    const Path table = value.isObject() ? path : Path(path.begin(), std::prev(path.end()));
+    const QByteArray lines = section(table, value.isObject() ? value : Json().with(path.back(), value));
     if (text_.isEmpty())
         return lines + lineEnd;
     return edited.insert(beforeLineEnd(text_, text_.size()), lineEnd + lineEnd + lines);

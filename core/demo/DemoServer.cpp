@@ -62,7 +62,7 @@ DemoServer::DemoServer() : http_([this](Exchange& exchange) { serve(exchange); }
 
 Result<QUrl> DemoServer::listen(quint16 port)
 {
-    return http_.listen(port).map([this] { return http_.url(endpoint); });
+    return http_.listen(port).transform([this] { return http_.url(endpoint); });
 }
 
 void DemoServer::serve(Exchange& exchange)

@@ -62,7 +62,7 @@ Result<> echo(const Message& call, Exchange& exchange)
 
 Result<> countdown(const Message& call, Exchange& exchange)
 {
-    return stepCount.read(call).map([&](int steps) {
+    return stepCount.read(call).transform([&](int steps) {
         auto* timer = new QTimer(&exchange);
         timer->callOnTimeout([call, &exchange, steps, done = 0]() mutable {
             ++done;
@@ -80,7 +80,7 @@ Result<> countdown(const Message& call, Exchange& exchange)
 
 Result<> records(const Message& call, Exchange& exchange)
 {
-    return recordCount.read(call).map([&](int count) {
+    return recordCount.read(call).transform([&](int count) {
         std::vector<Json> rows;
         rows.reserve(count);
         for (qint64 number = 1; number <= count; ++number) {

@@ -121,8 +121,7 @@ void Doctor::judge(Trial& trial, const Health& health)
     if (health.state != State::Connected)
         note(trial.checkup, trial.entry, health);
     Relay* relay = trial.pipeline.relay.get();
-    QMetaObject::invokeMethod(
-        relay, [relay] { relay->abort(); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(relay, [relay] { relay->abort(); }, Qt::QueuedConnection);
 }
 
 void Doctor::countDown()

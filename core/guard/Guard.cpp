@@ -76,7 +76,7 @@ bool Guard::answerCall(const Message& call)
     if (isPaging() && name == tools_.readMoreName()) {
         PageFrame frame = frameFor(call);
         frame.trimmings.members = {revision::resultTypeFor(call)};
-        reply = config_.store->read(call.param("arguments"), frame).map_error([this](const QString& error) {
+        reply = config_.store->read(call.param("arguments"), frame).transform_error([this](const QString& error) {
             return cutToFit(error, config_.budget / 2);
         });
     } else if (!config_.filter.isEmpty() && config_.filter.hides(QString::fromStdString(name))) {

@@ -14,7 +14,7 @@ namespace {
 using Kind = Shape::Kind;
 
 /// The value that a JSON Pointer names, or the part of the pointer that leads nowhere.
-tl::expected<std::string_view, std::string> resolve(std::string_view text, std::string_view pointer)
+std::expected<std::string_view, std::string> resolve(std::string_view text, std::string_view pointer)
 {
     walk::Skipper skip(text);
     size_t at = walk::skipSpace(text, 0);
@@ -29,12 +29,12 @@ tl::expected<std::string_view, std::string> resolve(std::string_view text, std::
         });
         done += step.size();
         if (found == walk::invalid)
-            return tl::unexpected(std::string(pointer.substr(0, done)));
+            return std::unexpected(std::string(pointer.substr(0, done)));
         at = found;
     }
     const size_t end = skip(at);
     if (end == walk::invalid)
-        return tl::unexpected(std::string(pointer));
+        return std::unexpected(std::string(pointer));
     return text.substr(at, end - at);
 }
 

@@ -54,7 +54,9 @@ Message StoredResult::firstPage(const PageFrame& frame)
 Result<Message> StoredResult::read(const ReadMore& request, const PageFrame& frame)
 {
     const auto release = qScopeGuard([this] { std::ranges::for_each(blobs_, &Blob::release); });
-    return seek(request, frame).map([&](const Position& position) { return page(position, request.limit, frame); });
+    return seek(request, frame).transform([&](const Position& position) {
+        return page(position, request.limit, frame);
+    });
 }
 
 qint64 StoredResult::bytes() const
@@ -87,7 +89,7 @@ Result<StoredResult::Position> StoredResult::seek(const ReadMore& request, const
     if (query == before && !(isUsedUp && asksAnew))
         return from;
 
-    return viewFor(query, frame).map([&](size_t view) {
+    return viewFor(query, frame).transform([&](size_t view) {
         const std::vector<Part>& parts = views_[view].parts;
         const bool isSameRecords = query.path == before.path && query.search == before.search;
         if (isSameRecords && !isUsedUp && from.part < parts.size())
@@ -100,14 +102,15 @@ Result<size_t> StoredResult::viewFor(const Query& query, const PageFrame& frame)
 {
     if (const auto known = std::ranges::find(views_, query, &View::query); known != views_.end())
         return static_cast<size_t>(known - views_.begin());
-    return narrow(views_.front().parts, query, static_cast<size_t>(frame.budget / 4)).map([&](std::vector<Part> parts) {
-        for (const Part& part : parts) {
-            if (blobs_.empty() || part.blob != blobs_.front())
-                blobs_.push_back(part.blob);
-        }
-        views_.push_back({query, std::move(parts)});
-        return views_.size() - 1;
-    });
+    return narrow(views_.front().parts, query, static_cast<size_t>(frame.budget / 4))
+        .transform([&](std::vector<Part> parts) {
+            for (const Part& part : parts) {
+                if (blobs_.empty() || part.blob != blobs_.front())
+                    blobs_.push_back(part.blob);
+            }
+            views_.push_back({query, std::move(parts)});
+            return views_.size() - 1;
+        });
 }
 
 Message StoredResult::page(Position position, int limit, const PageFrame& frame)

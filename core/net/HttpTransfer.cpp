@@ -126,13 +126,11 @@ void HttpTransfer::configure()
 
     using Callback = size_t (*)(char*, size_t, size_t, HttpTransfer*);
     set(CURLOPT_HEADERDATA, this);
-    set(CURLOPT_HEADERFUNCTION, Callback([](char* line, size_t, size_t size, HttpTransfer* self) {
-            return self->onHeader({line, size});
-        }));
+    set(CURLOPT_HEADERFUNCTION,
+        Callback([](char* line, size_t, size_t size, HttpTransfer* self) { return self->onHeader({line, size}); }));
     set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_WRITEFUNCTION, Callback([](char* bytes, size_t, size_t size, HttpTransfer* self) {
-            return self->onBody({bytes, size});
-        }));
+    set(CURLOPT_WRITEFUNCTION,
+        Callback([](char* bytes, size_t, size_t size, HttpTransfer* self) { return self->onBody({bytes, size}); }));
     if (request_.verb == HttpRequest::Verb::Delete)
         set(CURLOPT_CUSTOMREQUEST, "DELETE");
     if (request_.verb == HttpRequest::Verb::Post) {

@@ -96,8 +96,7 @@ QString masked(QString text)
 QString excerpt(const QString& text, qsizetype limit)
 {
     QString words = masked(text);
-    std::ranges::replace_if(
-        words, [](QChar character) { return character.category() == QChar::Other_Control; }, ' ');
+    std::ranges::replace_if(words, [](QChar character) { return character.category() == QChar::Other_Control; }, ' ');
     words = std::move(words).simplified();
     if (words.size() <= limit)
         return words;

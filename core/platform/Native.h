@@ -65,7 +65,7 @@ struct TcpTuning {
     bool isLoopback;
 };
 /// Blocks. The error is the system's number for it.
-tl::expected<Descriptor, int> connectTcp(const addrinfo& address, const TcpTuning& tuning);
+std::expected<Descriptor, int> connectTcp(const addrinfo& address, const TcpTuning& tuning);
 QString describeLookupError(int code);
 
 /// The programs that open an address on the desktop, best first. None when `environment` has no desktop.

@@ -3,23 +3,29 @@
 
 #include <QString>
 
-#include <tl/expected.hpp>
-
+#include <expected>
 #include <functional>
 
 namespace bk {
 
 /// The error names the cause and, where there is one, the fix.
 template <class T = void>
-using Result = tl::expected<T, QString>;
+using Result = std::expected<T, QString>;
 
 /// Takes the outcome of work that ends later.
 template <class T = void>
 using Completion = std::function<void(const Result<T>&)>;
 
-inline tl::unexpected<QString> fail(QString message)
+/// Turns an error with more in it into that of a Result.
+template <class Error>
+QString messageOf(const Error& error)
 {
-    return tl::unexpected(std::move(message));
+    return error.message;
+}
+
+inline std::unexpected<QString> fail(QString message)
+{
+    return std::unexpected(std::move(message));
 }
 
 } // namespace bk

@@ -26,7 +26,7 @@ TcpConnector::Outcome connectAndWait(const QByteArray& host, quint16 port)
     addrinfo* first = nullptr;
     if (const int code =
             ::getaddrinfo(isLocal ? nullptr : host.constData(), std::to_string(port).c_str(), &hints, &first)) {
-        return tl::unexpected(
+        return std::unexpected(
             TcpConnector::Error{.text = QString("cannot look up %1: %2").arg(host, native::describeLookupError(code))});
     }
     const std::unique_ptr<addrinfo, void (*)(addrinfo*)> addresses(first, ::freeaddrinfo);
@@ -42,7 +42,7 @@ TcpConnector::Outcome connectAndWait(const QByteArray& host, quint16 port)
             error = socket.error();
     }
     const bool wasRefused = sockets::wasRefused(error);
-    return tl::unexpected(
+    return std::unexpected(
         TcpConnector::Error{wasRefused, wasRefused ? "the connection was refused" : qt_error_string(error)});
 }
 
@@ -55,7 +55,7 @@ TcpConnector::TcpConnector(const QString& host, quint16 port, Handler handler)
     finished_ = std::make_unique<Stream>(std::move(pipe.ours), Descriptor());
     if (!pipe.theirs) {
         QTimer::singleShot(0, finished_.get(),
-                           [handler = std::move(handler), noPipe] { handler(tl::unexpected(noPipe)); });
+                           [handler = std::move(handler), noPipe] { handler(std::unexpected(noPipe)); });
         return;
     }
     // A lookup can neither be polled nor cancelled, so it gets a thread, whose end closes the pipe.

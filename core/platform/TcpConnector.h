@@ -15,7 +15,7 @@ public:
         bool wasRefused = false;
         QString text;
     };
-    using Outcome = tl::expected<Descriptor, Error>;
+    using Outcome = std::expected<Descriptor, Error>;
     /// Runs once, from the event loop. It may destroy the connector.
     using Handler = std::function<void(Outcome)>;
 

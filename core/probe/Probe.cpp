@@ -49,9 +49,7 @@ Result<std::unique_ptr<Probe>> Probe::forEntry(const QString& name)
 {
     return loadSettings()
         .and_then([&name](const Settings& settings) { return settings.requireOn(name); })
-        .map([&name](const Entry&) {
-            return std::make_unique<Probe>(name, QStringList{"connect", name});
-        });
+        .transform([&name](const Entry&) { return std::make_unique<Probe>(name, QStringList{"connect", name}); });
 }
 
 std::unique_ptr<Probe> Probe::forTrial(const Entry& entry)

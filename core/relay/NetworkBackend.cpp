@@ -69,7 +69,7 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
 
 Result<std::unique_ptr<Backend>> makeAdapterBackend(const Entry& entry)
 {
-    return Adapter::load(entry).map([&entry](const std::shared_ptr<Adapter>& adapter) {
+    return Adapter::load(entry).transform([&entry](const std::shared_ptr<Adapter>& adapter) {
         auto backend = std::make_unique<Backend>(entry, QByteArray(), [adapter] { return adapter->makeUpstream(); });
         // The manifest answers for an absent service, so nothing needs remembering.
         backend->config.session.catalogue = nullptr;

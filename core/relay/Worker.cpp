@@ -109,8 +109,7 @@ Relay& Worker::addRelay(Pipeline pipeline)
 {
     Relay* relay = pipelines_.emplace_back(std::move(pipeline)).relay.get();
     reporter_.follow(*relay);
-    connect(
-        relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
+    connect(relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
     return *relay;
 }
 

@@ -92,7 +92,7 @@ Result<> Entry::check() const
             return fail(QString("--%1 does not apply to this kind of server").arg(option.name));
     }
     if (kind() == Kind::Bridge)
-        return parseServerUrl(url, options.allowHttp).map([](const QUrl&) {});
+        return parseServerUrl(url, options.allowHttp).transform([](const QUrl&) {});
     return {};
 }
 
@@ -146,7 +146,7 @@ Result<Entry> Entry::fromJson(QJsonObject json)
     return checkEntryName(entry.name)
         .and_then([&] { return readOptions(entry, options.toObject()); })
         .and_then([&] { return entry.check(); })
-        .map([&] { return entry; });
+        .transform([&] { return entry; });
 }
 
 Result<> checkEntryName(const QString& name)

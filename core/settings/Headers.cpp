@@ -32,7 +32,7 @@ Result<Header> parseHeader(const QString& line)
 
 Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironment& environment)
 {
-    return expandVariables(line, environment).and_then(parseHeader).map([&headers](const Header& header) {
+    return expandVariables(line, environment).and_then(parseHeader).transform([&headers](const Header& header) {
         std::erase_if(headers, [&header](const Header& old) { return old.isNamed(header.name); });
         headers.push_back(header);
         // A server may quote the token without its scheme.

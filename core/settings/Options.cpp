@@ -38,7 +38,7 @@ Result<QString> resultBudget(const QString& text)
 
 Result<QString> headerLine(const QString& line)
 {
-    return parseHeader(line).map(
+    return parseHeader(line).transform(
         [](const Header& header) { return QString::fromUtf8(header.name + ": " + header.value); });
 }
 
@@ -51,7 +51,7 @@ Result<QString> variableAssignment(const QString& text)
 
 Result<QString> commandLine(const QString& text)
 {
-    return splitCommandLine(text).map([](const QStringList& words) { return joinCommandLine(words); });
+    return splitCommandLine(text).transform([](const QStringList& words) { return joinCommandLine(words); });
 }
 
 Result<QString> someText(const QString& text)
@@ -126,7 +126,7 @@ const std::array table{
 
 Result<> read(std::optional<Duration>& field, const QString& text)
 {
-    return parseDuration(text).map([&field](Duration duration) { field = duration; });
+    return parseDuration(text).transform([&field](Duration duration) { field = duration; });
 }
 
 Result<> read(std::optional<qint64>& field, const QString& text)
@@ -223,7 +223,7 @@ Result<> Option::assign(Options& options, const QString& value) const
     };
     return (check != nullptr ? check(value) : Result<QString>(value))
         .and_then(store)
-        .map_error([&](const QString& why) {
+        .transform_error([&](const QString& why) {
             return separator != 0 ? QString("--%1: %2").arg(name, why) : QString("--%1 '%2': %3").arg(name, value, why);
         });
 }

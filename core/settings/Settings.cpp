@@ -55,7 +55,7 @@ Result<Settings> parseSettings(const QByteArray& bytes)
     }
     if (version < 1)
         return fail(damaged(R"(it has no "version" number)"));
-    return readEntries(json).map_error(damaged);
+    return readEntries(json).transform_error(damaged);
 }
 
 QByteArray serialised(const Settings& settings)
@@ -120,7 +120,9 @@ Result<> Settings::add(const Entry& entry)
     }
     if (entries.size() >= mostEntries)
         return fail(QString("there are %1 entries already, which is the limit; remove one").arg(mostEntries));
-    return checkEntryName(entry.name).and_then([&] { return entry.check(); }).map([&] { entries.push_back(entry); });
+    return checkEntryName(entry.name).and_then([&] { return entry.check(); }).transform([&] {
+        entries.push_back(entry);
+    });
 }
 
 Result<Settings> loadSettings()
@@ -133,7 +135,7 @@ Result<Settings> loadSettings()
 Result<Entry> loadEntry(const QString& name)
 {
     return loadSettings().and_then([&name](const Settings& settings) {
-        return settings.require(name).map([&settings](const Entry& entry) { return settings.inForce(entry); });
+        return settings.require(name).transform([&settings](const Entry& entry) { return settings.inForce(entry); });
     });
 }
 

@@ -104,7 +104,7 @@ void ConfigTest::damagedTomlIsReadOrRefusedWithALine()
         text.replace(RandomConfig::below(static_cast<int>(text.size())), RandomConfig::below(4),
                      RandomConfig::oneOf({"", "[", "]", "{", "}", "=", ".", "'", "\"", "\\", "\n"}));
         RC_LOG() << text.toStdString();
-        const auto servers = configOf("codex", text).map(&Config::servers);
+        const auto servers = configOf("codex", text).transform(&Config::servers);
         RC_ASSERT(errorOf(servers).contains("line ") != servers.has_value());
     }));
 }

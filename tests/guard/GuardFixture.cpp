@@ -46,10 +46,8 @@ QByteArray joined(const std::vector<Message>& replies)
 }
 
 GuardFixture::GuardFixture(qsizetype budget, qint64 capacity)
-    : config{.server = "docs",
-             .name = "docs",
-             .budget = budget,
-             .store = std::make_shared<ResultStore>(*this, capacity)},
+    : config{
+          .server = "docs", .name = "docs", .budget = budget, .store = std::make_shared<ResultStore>(*this, capacity)},
       guard(
           config, [this](const Message& message) { toSession.push_back(message); },
           [this](const Message& message) { toClient.push_back(message); })

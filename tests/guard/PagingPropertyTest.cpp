@@ -29,7 +29,7 @@ struct Dice {
     /// The last piece is half a surrogate pair, as appendUnescaped() gives it.
     std::string text(size_t pieces)
     {
-        static const std::vector<std::string> choices{"a", "word ", "\"", "\\",   "\n", "\r\n", "\t", "\x01",
+        static const std::vector<std::string> choices{"a", "word ", "\"", "\\", "\n", "\r\n", "\t", "\x01",
                                                       "é", "日本",  "한", "🧬", "[",  "}",    ",",  "\xED\xA0\xBD"};
         const size_t kinds = 1 + below(choices.size());
         std::string text;

@@ -169,9 +169,8 @@ void SettingsTest::aRefusedChangeWritesNothing()
 
 void SettingsTest::neverWritesAFileTooLargeToRead()
 {
-    const auto saved = updateSettings([](Settings& settings) {
-        return settings.add({.name = "large", .command = {"cat", QString(17 << 20, 'x')}});
-    });
+    const auto saved = updateSettings(
+        [](Settings& settings) { return settings.add({.name = "large", .command = {"cat", QString(17 << 20, 'x')}}); });
     QVERIFY(!saved && saved.error().contains("limit of 16 MiB"));
     QVERIFY(loadSettings().value().entries.empty());
 }

@@ -24,7 +24,8 @@ private:
 
 inline void putFile(const QString& path, const QByteArray& bytes)
 {
-    writePrivateFile(path, bytes).or_else([](const QString& error) { qFatal("%s", qPrintable(error)); });
+    if (const auto written = writePrivateFile(path, bytes); !written)
+        qFatal("%s", qPrintable(written.error()));
 }
 
 inline QByteArray bytesOf(const QString& path)

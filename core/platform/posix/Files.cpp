@@ -22,7 +22,7 @@ Descriptor openPrivateFile(const QString& path, int flags)
 
 QByteArray fileIdentity(const QString& path)
 {
-    struct stat file {};
+    struct stat file{};
     if (::stat(QFile::encodeName(path).constData(), &file) != 0 || file.st_size == 0)
         return {};
     const timespec changed = posix::changeTimeOf(file);
@@ -49,7 +49,7 @@ bool native::makePrivate(QFileDevice& file)
 
 bool native::inheritAccess(QFileDevice& file)
 {
-    struct stat old {};
+    struct stat old{};
     const bool exists = ::stat(QFile::encodeName(file.fileName()).constData(), &old) == 0;
     // Only root may give a file away; for anyone else it becomes their own, as with any editor.
     if (exists)

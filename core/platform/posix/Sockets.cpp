@@ -28,11 +28,11 @@ QString native::describeLookupError(int code)
     return ::gai_strerror(code);
 }
 
-tl::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const TcpTuning& tuning)
+std::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const TcpTuning& tuning)
 {
     Descriptor socket = posix::openSocket(address.ai_family);
     if (!socket)
-        return tl::unexpected(errno);
+        return std::unexpected(errno);
     const auto set = [&socket](int level, int name, int value) {
         ::setsockopt(socket.get(), level, name, &value, sizeof value);
     };
@@ -43,14 +43,14 @@ tl::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const 
     set(IPPROTO_TCP, TCP_NODELAY, 1);
 
     if (::connect(socket.get(), address.ai_addr, address.ai_addrlen) != 0 && errno != EINPROGRESS)
-        return tl::unexpected(errno);
+        return std::unexpected(errno);
     pollfd settled{.fd = socket.get(), .events = POLLOUT};
     int error = ETIMEDOUT;
     socklen_t size = sizeof error;
     if (posix::uninterrupted([&] { return ::poll(&settled, 1, static_cast<int>(tuning.patience.count())); }) == 1)
         ::getsockopt(socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
     if (error != 0)
-        return tl::unexpected(error);
+        return std::unexpected(error);
     return socket;
 }
 

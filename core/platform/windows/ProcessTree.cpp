@@ -45,8 +45,8 @@ Descriptor openJob(bool childrenMayLeave)
 class Birth {
 public:
     Birth(const Descriptor& job, const ProcessTree::Stdio& stdio)
-        : job_(win32::handleOf(job)), handles_{win32::handleOf(stdio.input), win32::handleOf(stdio.output),
-                                               win32::handleOf(stdio.errors)}
+        : job_(win32::handleOf(job)),
+          handles_{win32::handleOf(stdio.input), win32::handleOf(stdio.output), win32::handleOf(stdio.errors)}
     {
         constexpr DWORD count = 2;
         // PROC_THREAD_ATTRIBUTE_JOB_LIST, which MinGW's headers may lack.

@@ -41,11 +41,11 @@ QString native::describeLookupError(int code)
     return qt_error_string(code);
 }
 
-tl::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const TcpTuning& tuning)
+std::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const TcpTuning& tuning)
 {
     Descriptor socket = win32::openSocket(address.ai_family);
     if (!socket)
-        return tl::unexpected(::WSAGetLastError());
+        return std::unexpected(::WSAGetLastError());
     const auto set = [&socket](int level, int name, qint64 value) {
         const auto word = static_cast<DWORD>(value);
         ::setsockopt(socket.get(), level, name, reinterpret_cast<const char*>(&word), sizeof word);
@@ -65,7 +65,7 @@ tl::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const 
     ::ioctlsocket(socket.get(), FIONBIO, &returnsAtOnce);
     if (::connect(socket.get(), address.ai_addr, static_cast<int>(address.ai_addrlen)) != 0
         && ::WSAGetLastError() != WSAEWOULDBLOCK)
-        return tl::unexpected(::WSAGetLastError());
+        return std::unexpected(::WSAGetLastError());
     fd_set connected{.fd_count = 1, .fd_array = {static_cast<SOCKET>(socket.get())}};
     fd_set failed = connected;
     timeval patience{.tv_sec = static_cast<long>(tuning.patience / 1s)};
@@ -74,7 +74,7 @@ tl::expected<Descriptor, int> native::connectTcp(const addrinfo& address, const 
     if (::select(0, nullptr, &connected, &failed, &patience) > 0)
         ::getsockopt(socket.get(), SOL_SOCKET, SO_ERROR, reinterpret_cast<char*>(&error), &size);
     if (error != 0)
-        return tl::unexpected(error);
+        return std::unexpected(error);
     returnsAtOnce = 0;
     ::ioctlsocket(socket.get(), FIONBIO, &returnsAtOnce);
     return socket;
