@@ -2,6 +2,8 @@
 
 #include "platform/Bytes.h"
 
+// toml++ asserts things that damaged input makes false, and goes on to report that input rightly.
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>
