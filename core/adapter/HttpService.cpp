@@ -18,7 +18,7 @@ Failure sessionlessFailureOf(const HttpTransfer& transfer)
 {
     Failure failure = failureOf(transfer);
     if (failure.cause == Cause::SessionLost || failure.cause == Cause::SessionInDoubt)
-        failure.cause = Cause::Rejected;
+        failure.cause = failure.isRefusal ? Cause::Overloaded : Cause::Rejected;
     return failure;
 }
 

@@ -142,8 +142,8 @@ std::unique_ptr<Backend> makeSharedBackend(const Entry& entry)
 
 std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
 {
-    auto backend = std::make_unique<Backend>(entry, "through the worker", [path = paths::workerSocket(entry.name)] {
-        return std::make_unique<WorkerUpstream>(path);
+    auto backend = std::make_unique<Backend>(entry, "through the worker", [entry] {
+        return std::make_unique<WorkerUpstream>(paths::workerSocket(entry.name), entry.kind() == Kind::Adapter);
     });
     // The worker's own relay guards the results, applies the timeouts and decides when to give up.
     SessionConfig& session = backend->config.session;

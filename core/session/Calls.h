@@ -40,8 +40,8 @@ struct Call {
     History history;
     int quickRetries = 0;
     bool mayHaveRun = false;
-    /// Its last error came with a success status, so it ran unless its session turns out to be lost.
-    bool wasAccepted = false;
+    /// It may have run, unless a ping shows that its session is lost.
+    bool isInDoubt = false;
     bool isTrial = false;
     /// It rests until a sign-in ends or its wait is over.
     bool awaitsSignIn = false;

@@ -12,9 +12,16 @@ constexpr int mostUnknownOutcomes = 6;
 
 bool Failure::mayHaveRun() const
 {
-    const bool refusedOutright = status >= 300 && status < 500;
-    return cause == Cause::OutcomeUnknown || cause == Cause::Crashed || cause == Cause::TimedOut
-           || (cause == Cause::Rejected && !refusedOutright);
+    switch (cause) {
+    case Cause::OutcomeUnknown:
+    case Cause::Crashed:
+    case Cause::TimedOut: return true;
+    case Cause::Rejected:
+    case Cause::SessionInDoubt: return !isRefusal;
+    case Cause::SessionLost:
+    case Cause::Unauthorized: return status != 0 && !isRefusal;
+    default: return false;
+    }
 }
 
 bool Failure::resembles(const Failure& other) const

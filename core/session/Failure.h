@@ -11,7 +11,7 @@ enum class Cause {
     Refused,
     /// DNS, TLS, a connect timeout.
     Unreachable,
-    /// 503, 429.
+    /// 429, or a proxy's own refusal.
     Overloaded,
     /// 404 on a session.
     SessionLost,
@@ -21,7 +21,7 @@ enum class Cause {
     NeedsLogin,
     /// 401 or 403, with no way left to get better credentials.
     Unauthorized,
-    /// A cut connection, 502, 504, or a reply stream that ended early.
+    /// A cut connection, 408, 502 to 504, 520 to 530, or a reply stream that ended early.
     OutcomeUnknown,
     /// The process ended after it had read the message.
     Crashed,
@@ -43,6 +43,8 @@ struct Failure {
     std::optional<Message> reply;
     /// Its WWW-Authenticate header.
     QByteArray challenge;
+    /// Whether the response proves that the request has not run.
+    bool isRefusal = false;
 
     bool mayHaveRun() const;
     /// Whether the server said the same thing both times.

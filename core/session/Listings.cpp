@@ -116,6 +116,18 @@ Json Listings::placeholder(const Message& request, const QString& server)
                          {"_meta", mark}});
 }
 
+bool Listings::asksForRoots() const
+{
+    return asksForRoots_ || (catalogue_ != nullptr && catalogue_->recall(client_ + "\nroots/list"));
+}
+
+void Listings::noteRootsQuestion()
+{
+    asksForRoots_ = true;
+    if (catalogue_ != nullptr)
+        catalogue_->remember(client_ + "\nroots/list", "{}"_json);
+}
+
 std::string Listings::keyOf(const Message& request) const
 {
     const Json::Members meta = request.param("_meta").members();

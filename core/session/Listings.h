@@ -36,6 +36,10 @@ public:
     /// A handshake or list with nothing in it.
     static Json placeholder(const Message& request, const QString& server);
 
+    /// Whether the server has asked this kind of client for its roots, in this process or an earlier one.
+    bool asksForRoots() const;
+    void noteRootsQuestion();
+
     bool isReadOnly(const std::string& tool) const { return readOnlyTools_.contains(tool); }
     /// The marks hold only for the list that they came from.
     void forgetMarks() { readOnlyTools_.clear(); }
@@ -50,6 +54,7 @@ private:
 
     Catalogue* catalogue_ = nullptr;
     std::string client_;
+    bool asksForRoots_ = false;
     std::map<std::string, Shown> shown_;
     std::set<std::string> readOnlyTools_;
 };

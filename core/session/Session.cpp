@@ -157,6 +157,8 @@ void Session::admit(const Message& message, Duration waited)
     Call& call = calls_.add(
         {.message = std::move(outgoing), .phase = Phase::Waiting, .received = now_ - waited, .epoch = epoch_});
     call.history.isEndless = isEndless(message.method());
+    if (message.isResponse() && roots_.isAnswer(message))
+        rootsAnswer_ = call.ticket;
     if (goal_ == Goal::End && message.isRequest())
         return refuse(call.ticket, Verdict::closing({}));
     if (calls_.isOverfull() && !message.isResponse()) {

@@ -22,6 +22,7 @@
 #include "session/Questions.h"
 #include "session/Reconnection.h"
 #include "session/Replay.h"
+#include "session/RootsWait.h"
 #include "session/StateLoss.h"
 #include "session/Verdict.h"
 #include "settings/Options.h"
@@ -184,6 +185,7 @@ private:
     void release(Call& call);
     void rest(Call& call, Duration delay);
     void expire(Call& call);
+    bool mustWait(const Call& call);
     void flush();
     void trim();
     void refuseWaiting(const Verdict& verdict);
@@ -218,6 +220,10 @@ private:
     Listings listings_;
     Questions questions_;
     StateLoss stateLoss_;
+    RootsWait roots_;
+    Ticket rootsAnswer_ = noTicket;
+    /// The ping that unsafe calls wait for after one has been cut off.
+    Ticket safetyProbe_ = noTicket;
 
     Link link_ = Link::Idle;
     /// Counts upstream sessions, to tell an old one's outcomes from the current one's.

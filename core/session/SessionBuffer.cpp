@@ -14,7 +14,7 @@ void Session::dispatch(Call& call)
     const Ticket ticket = call.ticket;
     // A server may ask something before it finishes the handshake, or a call that a restart waits for.
     const bool isAnswer = call.message.isResponse() && isOpen_ && link_ != Link::Backoff;
-    if (isAnswer || (canSend() && calls_.buffer().empty() && ticket != handshake_)) {
+    if (isAnswer || (canSend() && calls_.buffer().empty() && ticket != handshake_ && !mustWait(call))) {
         if (call.message.isResponse() && call.epoch != epoch_) {
             calls_.take(ticket);
             return;
@@ -84,9 +84,20 @@ void Session::expire(Call& call)
     conclude(call.ticket, {Cause::TimedOut, "no reply in " + formatDuration(shown)});
 }
 
+bool Session::mustWait(const Call& call)
+{
+    if (!call.message.isRequest() || Listings::covers(call.message.method()))
+        return false;
+    if (now_ < roots_.endsAt()) {
+        wakeBy(roots_.endsAt());
+        return true;
+    }
+    return calls_.find(safetyProbe_) != nullptr && !isSafe(call.message);
+}
+
 void Session::flush()
 {
-    while (canSend() && !paused_ && !calls_.buffer().empty())
+    while (canSend() && !paused_ && !calls_.buffer().empty() && !mustWait(*calls_.find(*calls_.buffer().begin())))
         release(*calls_.find(*calls_.buffer().begin()));
 }
 

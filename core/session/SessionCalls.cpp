@@ -72,6 +72,8 @@ void Session::replied(Ticket ticket, const Message& reply)
 void Session::accepted(Ticket ticket)
 {
     handle([this, ticket] {
+        if (ticket == rootsAnswer_)
+            roots_.noteDelivery(now_);
         if (calls_.find(ticket) != nullptr && calls_.take(ticket).purpose == Purpose::Step)
             nextStep();
     });
@@ -84,11 +86,16 @@ void Session::received(const Message& message, Ticket origin)
             // The answer would reach a session that did not ask.
             if (const Call* call = calls_.find(origin); !isOpen_ || (call != nullptr && call->epoch != epoch_))
                 return;
-            if (questions_.isFull())
+            if (questions_.isFull()) {
                 sendOwn(Purpose::Aside, Questions::refusalOf(message));
-            else
-                host_.toClient(questions_.ask(message, origin, ownId()));
-            return;
+                return;
+            }
+            const Message question = questions_.ask(message, origin, ownId());
+            if (message.methodName().toString() == "roots/list" && origin == noTicket && !roots_.wasAsked()) {
+                roots_.noteQuestion(question.id());
+                listings_.noteRootsQuestion();
+            }
+            return host_.toClient(question);
         }
         if (message.method() == Method::Cancelled) {
             if (const auto question = questions_.withdraw(message)) {
@@ -128,7 +135,7 @@ void Session::refuse(Ticket ticket, const Verdict& verdict)
     const Call call = calls_.take(ticket);
     if (!call.awaitsReply())
         return;
-    const bool mayHaveRun = call.mayHaveRun || call.wasAccepted || call.phase == Phase::Sent;
+    const bool mayHaveRun = call.mayHaveRun || call.isInDoubt || call.phase == Phase::Sent;
     const QString text = verdict.text(config_.server, mayHaveRun, call.history.isSafe);
     // This is what an older server would say, and it makes the client fall back to the handshake.
     if (call.message.method() == Method::Discover)

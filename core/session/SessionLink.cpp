@@ -49,6 +49,7 @@ void Session::beginSteps()
 {
     leaveReady(Link::Opening);
     steps_ = replay_.steps();
+    roots_.beginSession(listings_.asksForRoots());
     // Without a handshake, only an answer shows that an outage is over.
     if (steps_.empty() && reconnection_.isInOutage())
         steps_ = {Message::request(ownId(), Method::Ping)};
@@ -86,6 +87,7 @@ void Session::stepFailed(const Call& step, const Failure& failure)
         // The server is back, but not with the session that we hoped to resume.
         if (!std::exchange(isEstablished_, false) || !replay_.hasHandshake())
             return nextStep();
+        lostEpoch_ = epoch_;
         return connect();
     }
     if (method != Method::Initialize && method != Method::Ping && (isRefusal || cause == Cause::Rejected))
@@ -112,8 +114,10 @@ void Session::becomeReady()
     lastError_.clear();
     reconnection_.end();
     breaker_.serverReturned(now_);
-    if (isNew)
+    if (isNew) {
         relistAt_ = now_;
+        roots_.noteReady(now_);
+    }
     if (replay_.hasHandshake())
         upstream_->established();
 }

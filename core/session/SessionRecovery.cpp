@@ -59,16 +59,18 @@ void Session::recover(Call& call, const Failure& failure)
     const bool isCurrent = call.epoch == epoch_;
     const bool wasTrial = std::exchange(call.isTrial, false);
     Cause cause = failure.cause;
-    call.wasAccepted = cause == Cause::SessionInDoubt && failure.status / 100 == 2 && call.epoch != lostEpoch_;
+    if (cause == Cause::SessionLost && failure.mayHaveRun())
+        cause = Cause::SessionInDoubt;
     if (cause == Cause::SessionLost || cause == Cause::SessionInDoubt) {
         // A client without a handshake has no session to lose, and a session that has ended cannot be checked.
         if (!replay_.hasHandshake())
-            cause = Cause::Rejected;
+            cause = failure.isRefusal ? Cause::Overloaded : Cause::Rejected;
         else if (!isCurrent)
-            cause = call.wasAccepted ? Cause::Rejected : Cause::SessionLost;
+            cause = failure.mayHaveRun() && call.epoch != lostEpoch_ ? Cause::Rejected : Cause::SessionLost;
     }
     call.phase = Phase::Doubted;
-    call.mayHaveRun = call.mayHaveRun || failure.mayHaveRun();
+    call.mayHaveRun =
+        call.mayHaveRun || cause == Cause::OutcomeUnknown || cause == Cause::Crashed || cause == Cause::TimedOut;
     // The mark may have come from the list of an earlier server.
     call.history.isSafe = call.history.isSafe && isSafe(call.message);
     call.history.lostSessions += cause == Cause::SessionLost ? 1 : 0;
@@ -94,6 +96,7 @@ void Session::recover(Call& call, const Failure& failure)
         break;
     case Recovery::CheckSession: {
         calls_.setPhase(call, Phase::Doubted, never);
+        call.isInDoubt = true;
         Call& check = sendPing(Purpose::Check);
         check.suspect = ticket;
         check.doubt = failure;
@@ -103,6 +106,8 @@ void Session::recover(Call& call, const Failure& failure)
         report(call, failure);
         if (wasTrial && cause == Cause::OutcomeUnknown)
             breaker_.trip(now_, failure);
+        else if (cause == Cause::OutcomeUnknown && isCurrent && isLinkUp() && calls_.find(safetyProbe_) == nullptr)
+            safetyProbe_ = sendPing(Purpose::Check).ticket;
         break;
     }
     const bool needsLink = cause != Cause::SessionLost || recovery == Recovery::HandshakeAndResend;
@@ -131,12 +136,18 @@ void Session::checked(const Call& check, const std::optional<Failure>& failure)
         && (failure->cause == Cause::SessionLost
             || (check.doubt ? failure->resembles(*check.doubt) : failure->cause == Cause::SessionInDoubt));
     Failure outcome = check.doubt.value_or(failure.value_or(Failure()));
-    if (isLost)
+    if (isLost) {
         outcome.cause = Cause::SessionLost;
-    if (Call* suspect = calls_.find(check.suspect))
-        isLost ? recover(*suspect, outcome) : report(*suspect, outcome);
-    else if (failure && !check.doubt && outcome.cause != Cause::Rejected && check.epoch == epoch_
-             && link_ == Link::Ready)
+        outcome.isRefusal = true;
+    } else if (outcome.cause == Cause::SessionLost) {
+        outcome.cause = Cause::OutcomeUnknown;
+    }
+
+    if (Call* suspect = calls_.find(check.suspect)) {
+        suspect->isInDoubt = false;
+        outcome.cause == Cause::SessionInDoubt ? report(*suspect, outcome) : recover(*suspect, outcome);
+    } else if (failure && !check.doubt && outcome.cause != Cause::Rejected && check.epoch == epoch_
+               && link_ == Link::Ready)
         interrupt(outcome);
 }
 
@@ -146,8 +157,9 @@ void Session::report(Call& call, const Failure& failure)
     const bool isProbe = call.message.method() == Method::Discover;
     const bool hasOwnReply = failure.reply && (call.ticket == handshake_ || echoesId(failure.reply->id(), id));
     if (call.awaitsReply() && hasOwnReply && !call.mayHaveRun)
-        deliver(calls_.take(call.ticket), *failure.reply);
-    else if (!isProbe || !standIn(call))
+        return deliver(calls_.take(call.ticket), *failure.reply);
+    call.mayHaveRun = call.mayHaveRun || failure.mayHaveRun();
+    if (!isProbe || !standIn(call))
         refuse(call.ticket, Verdict::failed(failure));
 }
 

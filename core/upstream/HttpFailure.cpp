@@ -1,7 +1,9 @@
 #include "upstream/HttpFailure.h"
 
+#include "platform/Bytes.h"
 #include "platform/Log.h"
 #include "platform/Words.h"
+#include "upstream/ProxyRefusals.h"
 
 #include <QRegularExpression>
 
@@ -33,23 +35,30 @@ QString wordsIn(const QByteArray& body)
     return log::excerpt(text);
 }
 
-Cause causeOf(int status, const QString& words)
+Cause causeOf(int status, const QString& words, bool isRefusal)
 {
-    switch (status) {
-    case 400: return Cause::SessionInDoubt;
-    case 401:
-    case 403: return Cause::Unauthorized;
-    case 404: return Cause::SessionLost;
-    case 429: return Cause::Overloaded;
-    case 502:
-    case 504: return Cause::OutcomeUnknown;
-    case 503:
-        // Envoy says 503, not 502, when the server behind it dies in mid-call.
-        return words.contains("upstream", Qt::CaseInsensitive) && words.contains("reset", Qt::CaseInsensitive)
-                   ? Cause::OutcomeUnknown
-                   : Cause::Overloaded;
-    default: return Cause::Rejected;
-    }
+    if (status == 404)
+        return Cause::SessionLost;
+    if (status == 401 || status == 403)
+        return Cause::Unauthorized;
+    if (isRefusal)
+        return Cause::Overloaded;
+    if (status == 400 || (status == 500 && words.contains("session", Qt::CaseInsensitive)))
+        return Cause::SessionInDoubt;
+    if (status == 408 || (status >= 502 && status <= 504) || (status >= 520 && status <= 530))
+        return Cause::OutcomeUnknown;
+    return Cause::Rejected;
+}
+
+/// Whether the response proves that the request has not run.
+bool isRefusal(const HttpTransfer& transfer)
+{
+    const int status = transfer.status();
+    if (status == 403)
+        return transfer.header("WWW-Authenticate").contains("insufficient_scope");
+    const bool isWhole = transfer.error() == HttpTransfer::Error::None;
+    return status == 401 || status == 429
+           || (isWhole && isProxyRefusal(status, viewOf(transfer.header("Server")), viewOf(transfer.body())));
 }
 
 } // namespace
@@ -60,8 +69,9 @@ Failure failureOf(const HttpTransfer& transfer)
     switch (transfer.error()) {
     case HttpTransfer::Error::Refused: return {Cause::Refused, transfer.errorText()};
     case HttpTransfer::Error::Unreachable: return {Cause::Unreachable, transfer.errorText()};
-    case HttpTransfer::Error::TooLarge:
-    case HttpTransfer::Error::Redirect: return {Cause::Rejected, transfer.errorText(), status};
+    case HttpTransfer::Error::TooLarge: return {Cause::Rejected, transfer.errorText(), status};
+    case HttpTransfer::Error::Redirect:
+        return {.detail = transfer.errorText(), .status = status, .isRefusal = status == 307 || status == 308};
     case HttpTransfer::Error::Cut:
         if (status == 0 || transfer.isSuccess())
             return {Cause::OutcomeUnknown, transfer.errorText()};
@@ -73,12 +83,14 @@ Failure failureOf(const HttpTransfer& transfer)
         words.remove(0, repeated.size());
     if (status == 407)
         words = "the proxy wants credentials; put them in its variable";
-    return {causeOf(status, words),
+    const bool hasNotRun = isRefusal(transfer);
+    return {causeOf(status, words, hasNotRun),
             QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words),
             status,
             transfer.retryAfter(),
             errorIn(transfer.body()),
-            transfer.header("WWW-Authenticate")};
+            transfer.header("WWW-Authenticate"),
+            hasNotRun};
 }
 
 ReplyBody::ReplyBody(HttpTransfer& transfer)

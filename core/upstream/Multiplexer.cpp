@@ -23,8 +23,8 @@ public:
     ~Port() override
     {
         owner_.close(*seat_, {});
-        if (owner_.lastToAbandon_ == &*seat_)
-            owner_.lastToAbandon_ = nullptr;
+        if (const auto last = owner_.abandonedAt_.extract(&*seat_))
+            owner_.abandonedAt_[nullptr] = std::max(owner_.abandonedAt_[nullptr], last.mapped());
         owner_.seats_.erase(seat_);
     }
     Q_DISABLE_COPY_MOVE(Port)

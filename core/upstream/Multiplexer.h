@@ -73,6 +73,7 @@ private:
     void overhear(const Message& notification, Ticket origin);
     void refuse(const Json& questionId, const QString& reason);
     const Parcel* sentAs(const Json& number) const;
+    bool hasAnotherAbandoned(const Seat& seat, Duration within) const;
     std::set<Seat*> callers(Ticket origin) const;
 
     Translator server_;
@@ -95,9 +96,8 @@ private:
     std::map<Ticket, Parcel> sent_;
     std::map<std::pair<const Seat*, Ticket>, Ticket> tickets_;
     std::map<std::string, Question> questions_;
-    /// Until then, the server may still talk about an abandoned call: this client's or, for null, anyone's.
-    Instant lingersUntil_;
-    const Seat* lastToAbandon_ = nullptr;
+    /// When each client last abandoned a call, which the server may still talk about. Null is any client that has left.
+    std::map<const Seat*, Instant> abandonedAt_;
 };
 
 } // namespace bk

@@ -109,7 +109,6 @@ void Multiplexer::sendOwn(const Message& message)
 
 void Multiplexer::abandon(Seat& seat, Ticket ticket)
 {
-    constexpr Duration lingering = 5s;
     std::erase_if(early_, [&](const Parcel& parcel) { return parcel.seat == &seat && parcel.ticket == ticket; });
     const auto found = tickets_.find({&seat, ticket});
     if (found == tickets_.end())
@@ -117,8 +116,7 @@ void Multiplexer::abandon(Seat& seat, Ticket ticket)
     const Ticket ours = found->second;
     if (const Message message = take(ours).value().message; message.isRequest()) {
         seat.abandoned = {message.id(), idFor(ours)};
-        lastToAbandon_ = clock_.now() >= lingersUntil_ || lastToAbandon_ == &seat ? &seat : nullptr;
-        lingersUntil_ = clock_.now() + lingering;
+        abandonedAt_[&seat] = clock_.now();
     }
     server_.abandon(ours);
 }

@@ -6,6 +6,10 @@
 namespace bk {
 namespace {
 
+/// How long a server may go on about a call that was cancelled. A question put to the wrong client does more harm.
+constexpr Duration lateLogTime = 5s;
+constexpr Duration lateQuestionTime = 30s;
+
 /// Whether the server may have something to say or ask about this message. Clients list and ping all the time.
 bool isWork(const Message& message)
 {
@@ -57,6 +61,8 @@ void Multiplexer::ask(const Message& question, Ticket origin)
     if (seats.size() != 1)
         return refuse(question.id(), "This server is shared, and there is no single client with a call in flight.");
     Seat& seat = **seats.begin();
+    if (!sent_.contains(origin) && hasAnotherAbandoned(seat, lateQuestionTime))
+        return refuse(question.id(), "This server is shared, and this may be about another client's cancelled call.");
     if (!seat.canAnswer(question))
         return refuse(question.id(), "The client does not support this request.");
     questions_.insert_or_assign(idKey(question.id()), Question{&seat, question.id().detached()});
@@ -69,11 +75,10 @@ void Multiplexer::ask(const Message& question, Ticket origin)
 void Multiplexer::overhear(const Message& notification, Ticket origin)
 {
     const std::set<Seat*> seats = callers(origin);
-    const bool mayBeAboutAbandoned = clock_.now() < lingersUntil_;
     bool hasAudience = false;
     for (Seat& seat : seats_) {
         const bool mayBeAnothers =
-            seats.size() > (seats.contains(&seat) ? 1U : 0U) || (mayBeAboutAbandoned && lastToAbandon_ != &seat);
+            seats.size() > (seats.contains(&seat) ? 1U : 0U) || hasAnotherAbandoned(seat, lateLogTime);
         if (mayBeAnothers || !(seat.hasShakenHands || seats.contains(&seat)))
             continue;
         hasAudience = true;
@@ -96,6 +101,12 @@ const Multiplexer::Parcel* Multiplexer::sentAs(const Json& number) const
     const bool isOurs = value >= 1 && value <= static_cast<double>(lastTicket_);
     const auto found = isOurs ? sent_.find(static_cast<Ticket>(value)) : sent_.end();
     return found == sent_.end() ? nullptr : &found->second;
+}
+
+bool Multiplexer::hasAnotherAbandoned(const Seat& seat, Duration within) const
+{
+    return std::ranges::any_of(
+        abandonedAt_, [&](const auto& item) { return item.first != &seat && clock_.now() < item.second + within; });
 }
 
 /// The clients that a message of the server may be meant for.

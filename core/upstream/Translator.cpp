@@ -8,8 +8,12 @@ namespace {
 
 constexpr int mostRoundsOfInput = 50;
 constexpr int mostPagesRelisted = 100;
+
 /// Nothing that was refused for want of input has been carried out.
-constexpr int notRun = 400;
+Failure lackOfInput(const QString& detail)
+{
+    return {.detail = detail, .isRefusal = true};
+}
 
 } // namespace
 
@@ -227,7 +231,7 @@ void Translator::relist(Ticket ticket, Translation& translation, const Json& cur
 void Translator::ask(Ticket ticket, Translation& translation, const Json::Members& result)
 {
     if (++translation.rounds > mostRoundsOfInput)
-        return fail(ticket, {Cause::Rejected, QString("it asked for input %1 times").arg(mostRoundsOfInput), notRun});
+        return fail(ticket, lackOfInput(QString("it asked for input %1 times").arg(mostRoundsOfInput)));
     translation.stage = Stage::Asking;
     translation.requestState = result["requestState"];
     translation.answers.clear();
@@ -235,7 +239,7 @@ void Translator::ask(Ticket ticket, Translation& translation, const Json::Member
     for (const auto& [key, input] : result["inputRequests"].members()) {
         const auto question = revision::questionFrom(input, ownId());
         if (!question)
-            return fail(ticket, {Cause::Rejected, "it asked for input in a form that cannot be read", notRun});
+            return fail(ticket, lackOfInput("it asked for input in a form that cannot be read"));
         translation.questions.emplace(question->id().toString(), key);
         questions.push_back(*question);
     }
@@ -253,7 +257,7 @@ void Translator::takeAnswer(const Message& answer)
             continue;
         if (answer.error()) {
             const QString words = log::excerpt(answer.error()["message"].toText());
-            return fail(ticket, {Cause::Rejected, "it needs input that the client did not give: " + words, notRun});
+            return fail(ticket, lackOfInput("it needs input that the client did not give: " + words));
         }
         translation.answers.push_back({question.mapped(), answer.result()});
         if (translation.questions.empty())

@@ -13,8 +13,8 @@ constexpr Duration attachInterval = 10ms;
 
 } // namespace
 
-WorkerUpstream::WorkerUpstream(QString socketPath)
-    : socketPath_(std::move(socketPath)), attachTimer_([this] { attach(); })
+WorkerUpstream::WorkerUpstream(QString socketPath, bool isAdapter)
+    : socketPath_(std::move(socketPath)), isAdapter_(isAdapter), attachTimer_([this] { attach(); })
 {
 }
 
@@ -84,6 +84,11 @@ void WorkerUpstream::hurry()
     hurried_ = true;
     if (link_)
         workerLink::send(*link_, {Remark::Kind::Hurry});
+}
+
+std::optional<bool> WorkerUpstream::mayRepeat(const Message& request) const
+{
+    return isAdapter_ && request.method() == Method::ReadResource ? std::optional(false) : std::nullopt;
 }
 
 void WorkerUpstream::onLine(Line& line)

@@ -9,7 +9,8 @@ namespace bk {
 
 class WorkerUpstream final : public Upstream {
 public:
-    explicit WorkerUpstream(QString socketPath);
+    /// Behind an adapter, reading a resource runs a tool, and only the worker knows whether that one writes.
+    WorkerUpstream(QString socketPath, bool isAdapter);
 
     void open(Listener& listener) override;
     void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
@@ -17,6 +18,7 @@ public:
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override;
     void hurry() override;
+    std::optional<bool> mayRepeat(const Message& request) const override;
 
 private:
     void attach();
@@ -24,6 +26,7 @@ private:
     void onEnd();
 
     QString socketPath_;
+    bool isAdapter_;
     Listener* listener_ = nullptr;
     std::unique_ptr<LineStream> link_;
     Outstanding outstanding_;

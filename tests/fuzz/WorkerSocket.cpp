@@ -39,7 +39,7 @@ void checkConnectsEnd(const QByteArray& text)
 {
     Outcomes outcomes;
     std::optional<WorkerUpstream> upstream;
-    auto worker = acceptFrom([&](const QString& path) { upstream.emplace(path).open(outcomes); });
+    auto worker = acceptFrom([&](const QString& path) { upstream.emplace(path, false).open(outcomes); });
     Ticket ticket = noTicket;
     for (const Json& id : {"1"_json, "2.0"_json, R"("a")"_json})
         upstream->send(++ticket, Message::request(id, Method::CallTool), false, 0ms);

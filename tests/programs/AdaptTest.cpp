@@ -22,8 +22,9 @@ private slots:
     void repliesMayComeInAnyOrder();
     void aStalledCallTimesOut();
     void anEntryShowsAnOutageAndDeliversWhatWaited();
+    void aResourceThatWritesIsNotRepeatedWhenTheWorkerDies();
     void plainTextToAnotherMachineNeedsConsent();
-    void aPlain404IsNoLostSessionAnd503IsRetried();
+    void aPlain404IsNoLostSessionAndOnly429IsRetried();
     void aRefusedLoginIsReportedWithoutTheToken();
 };
 
@@ -229,6 +230,22 @@ void AdaptTest::anEntryShowsAnOutageAndDeliversWhatWaited()
     QVERIFY(f.world.reaches("store", State::Connected));
 }
 
+void AdaptTest::aResourceThatWritesIsNotRepeatedWhenTheWorkerDies()
+{
+    Store f;
+    f.service.script = [&f](const Message&, const MockService::Caller&) { return f.service.calls.size() == 1; };
+    const QString token = QString("TOKEN=") + MockService::token;
+    QCOMPARE(f.world.run({"add", "store", "--manifest", f.service.manifest(), "--env", token}).code, 0);
+    f.client = &f.world.client({"connect", "store"});
+    QVERIFY(f.client->handshake());
+    const Json read = f.client->request(Method::ReadResource, R"({"uri":"store://ticket/a"})"_json);
+    QVERIFY(eventually([&] { return !f.service.calls.empty(); }));
+
+    killProcess(f.world.entry("store").pid.value());
+    VERIFY_CONTAINS(f.client->replyTo(read).error().bytes(), "may have run");
+    QCOMPARE(f.service.calls.size(), 1U);
+}
+
 void AdaptTest::plainTextToAnotherMachineNeedsConsent()
 {
     if (Store::currentScheme() == "unix")
@@ -243,7 +260,7 @@ void AdaptTest::plainTextToAnotherMachineNeedsConsent()
     VERIFY_CONTAINS(refused.err, "--allow-http");
 }
 
-void AdaptTest::aPlain404IsNoLostSessionAnd503IsRetried()
+void AdaptTest::aPlain404IsNoLostSessionAndOnly429IsRetried()
 {
     if (Store::currentScheme() != "http")
         QSKIP("A socket has no status.");
@@ -259,6 +276,7 @@ void AdaptTest::aPlain404IsNoLostSessionAnd503IsRetried()
 
     VERIFY_CONTAINS(textOf(f.call("write")), "HTTP 404, Not here");
     VERIFY_CONTAINS(textOf(f.call("write")), "HTTP 400, Not here");
+    VERIFY_CONTAINS(textOf(f.call("write")), "HTTP 503, Not here. The call may have run");
     QCOMPARE(textOf(f.call("write")), echoedKey);
     QCOMPARE(f.service.calls.size(), 5U);
     QCOMPARE(f.service.lastHeaders.value("authorization"), QByteArray("Bearer ") + MockService::token);

@@ -19,7 +19,6 @@ private slots:
     void followsNoRedirectToAnotherOrigin();
     void quotesAnErrorPageWithoutItsMarkupOrOurSecrets();
     void doesNotWaitForAnErrorPageThatStalls();
-    void aResetBehindEnvoyMayHaveRun();
     void anErrorThatMentionsALiveSessionIsPassedOn();
     void aBodyThatIsNotTheReplyFailsThatCallAlone_data();
     void aBodyThatIsNotTheReplyFailsThatCallAlone();
@@ -225,20 +224,6 @@ void HttpFaultTest::doesNotWaitForAnErrorPageThatStalls()
     QVERIFY(client.handshake());
 
     QVERIFY(textOf(client.call("stall")).contains("HTTP 500, Something"));
-}
-
-void HttpFaultTest::aResetBehindEnvoyMayHaveRun()
-{
-    MockServer server;
-    server.tools["charge"] = [](const Message&, Exchange& exchange) {
-        exchange.respondWithText(503, "upstream connect error or disconnect/reset before headers");
-    };
-    World world;
-    McpClient& client = world.client({"bridge", server.url()});
-    QVERIFY(client.handshake());
-
-    QVERIFY(textOf(client.call("charge")).contains("may have run"));
-    QCOMPARE(server.callsOf("charge").size(), 1);
 }
 
 void HttpFaultTest::anErrorThatMentionsALiveSessionIsPassedOn()

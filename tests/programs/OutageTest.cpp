@@ -176,7 +176,7 @@ void OutageTest::retriesACallThatABusyServerTurnedAway()
     Bridged f;
     f.server.tools["busy"] = [&f](const Message& call, loopback::Exchange& exchange) {
         if (f.server.callsOf("busy").size() == 1)
-            exchange.respond(503);
+            exchange.respond(429);
         else
             f.server.tools["echo"](call, exchange);
     };

@@ -23,6 +23,8 @@ private slots:
     void aPingDecidesWhetherADoubtedSessionIsLost();
     void anErrorThatMentionsTheSessionIsResentOnlyIfThatSessionWasLost();
     void onlyASafeCallIsRepeatedAfterAnUnknownOutcome();
+    void a404IsALostSessionOnlyIfAPingGetsItToo();
+    void afterAnUnknownOutcomeWritesWaitUntilAPingSucceeds();
     void aMarkFromAnEarlierServerMakesNoCallSafe();
     void aSafeCallIsRepeatedOnceAfterACrash();
     void noLaterStatusClearsThatACallMayHaveRun();
@@ -227,9 +229,40 @@ void FailureTest::onlyASafeCallIsRepeatedAfterAnUnknownOutcome()
     f.upstream.fail("call:7", {Cause::OutcomeUnknown});
     f.upstream.fail("call:8", {Cause::OutcomeUnknown});
     f.advance(1s);
-    QCOMPARE(f.upstream.heard(), "call:7 call:8 call:8");
+    QCOMPARE(f.upstream.heard(), "call:7 call:8 ping call:8");
     QCOMPARE(f.told(), "7:error");
     QVERIFY(f.lastWords().contains("may have run and was not repeated"));
+}
+
+void FailureTest::a404IsALostSessionOnlyIfAPingGetsItToo()
+{
+    const Failure notFound{Cause::SessionLost, "HTTP 404", 404};
+    SessionFixture f;
+    f.connect();
+    f.clientCalls(7);
+    f.upstream.fail("call:7", notFound);
+    QCOMPARE(f.told(), "7:error");
+    QVERIFY(f.lastWords().contains("may have run"));
+    QCOMPARE(f.upstream.heard().count("call:7"), 1);
+
+    f.clientCalls(8);
+    f.upstream.failures[Method::Ping] = notFound;
+    f.upstream.fail("call:8", notFound);
+    QCOMPARE(f.upstream.heard(), "call:8 ping initialize initialized tools/list call:8");
+}
+
+void FailureTest::afterAnUnknownOutcomeWritesWaitUntilAPingSucceeds()
+{
+    SessionFixture f;
+    f.connect();
+    f.upstream.stalled.insert(Method::Ping);
+    f.clientCalls(7);
+    f.upstream.fail("call:7", {Cause::OutcomeUnknown});
+    f.clientCalls(8, "read");
+    f.clientCalls(9);
+    QCOMPARE(f.upstream.heard(), "call:7 ping call:8");
+    f.upstream.answer("ping");
+    QCOMPARE(f.upstream.heard(), "call:9");
 }
 
 void FailureTest::aMarkFromAnEarlierServerMakesNoCallSafe()
@@ -289,9 +322,10 @@ void FailureTest::anEndlessRequestOutlastsTimeoutsOutagesAndOverload()
 void FailureTest::anErrorNamesTheServerTheEventAndTheRemedyAndTheSessionStays()
 {
     const std::vector<std::pair<Failure, QString>> cases{
-        {{Cause::Rejected, "its words", 422}, "The call was not run. The same request will probably fail again"},
+        {{Cause::Rejected, "its words", 422}, "before calling again. The same request will probably fail again"},
         {{Cause::Rejected, "its words", 500}, "check its effect before calling again"},
-        {{Cause::Unauthorized, "its words", 401}, "The call was not run. Ask the user to sign in"},
+        {{.cause = Cause::Unauthorized, .detail = "its words", .isRefusal = true},
+         "The call was not run. Ask the user to sign in"},
         {{Cause::Misconfigured, "its words"}, "check the server and its settings"},
     };
     for (const auto& [failure, remedy] : cases) {

@@ -141,7 +141,7 @@ private:
     static bool leavesDoubt(const Failure& failure)
     {
         return failure.cause == Cause::OutcomeUnknown || failure.cause == Cause::Crashed
-               || failure.cause == Cause::TimedOut || failure.status == 500;
+               || failure.cause == Cause::TimedOut || failure.cause == Cause::Rejected;
     }
 
     void clientActs()

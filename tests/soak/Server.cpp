@@ -43,7 +43,7 @@ private:
         const loopback::HttpRequest& request = exchange.request();
         const Message message = messageIn(request.body);
         if (status_ != 200)
-            return exchange.respondWithText(status_, "Not now.");
+            return exchange.respond(status_, {}, "no healthy upstream");
         QByteArray session = request.headers.value("mcp-session-id");
         if (message.method() == Method::Initialize)
             sessions_ += session = QUuid::createUuid().toByteArray(QUuid::Id128);

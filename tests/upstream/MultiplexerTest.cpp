@@ -18,6 +18,7 @@ private slots:
     void subscriptionsAreCounted();
     void aStatelessClientsSubscriptionKeepsItsId();
     void aQuestionGoesToTheOnlyCaller();
+    void aQuestionThatMayBeAboutAnothersCancelledCallIsRefused();
     void logMessagesReachOnlyThoseTheyMayConcern();
     void aClientThatStopsReadingHoldsUpNobody();
     void aCrashIsOneRestartAndALoopBacksOff();
@@ -220,6 +221,27 @@ void MultiplexerTest::aQuestionGoesToTheOnlyCaller()
     t.bob.call();
     QVERIFY(isRefused("elicitation/create"));
     QCOMPARE(t.ann.heard() + t.bob.heard(), "");
+}
+
+void MultiplexerTest::aQuestionThatMayBeAboutAnothersCancelledCallIsRefused()
+{
+    const Message question = parsed(R"("id":9,"method":"elicitation/create")");
+    for (const bool hasLeft : {false, true}) {
+        Table t;
+        t.seatBoth();
+        t.ann.cancel(t.ann.call());
+        if (hasLeft)
+            t.ann.upstream.reset();
+        t.bob.call();
+        t.time += 29s;
+        t.server->says(question);
+        QVERIFY(t.server->last.error());
+        QCOMPARE(t.bob.heard(), "");
+
+        t.time += 1s;
+        t.server->says(question);
+        QCOMPARE(t.bob.heard(), "elicitation/create");
+    }
 }
 
 void MultiplexerTest::logMessagesReachOnlyThoseTheyMayConcern()
