@@ -178,7 +178,8 @@ void TrayMenu::appendRow()
     action->setCheckable(true);
     // macOS would move an entry named "settings" or "about" to the application menu.
     action->setMenuRole(QAction::NoRole);
-    connect(action, &QAction::triggered, this, [this, row](bool checked) {
+    // The context is not the menu, because QMenu cuts every connection to itself from an action that it removes.
+    connect(action, &QAction::triggered, action, [this, row](bool checked) {
         model_.setEnabled(model_.at(row).name, checked);
         // The click has moved the check mark, which only a status may do.
         refresh();

@@ -22,6 +22,7 @@ private slots:
     void runsNoTimerUnlessACountdownIsVisible();
     void staysOnTheScreenWhenItGrows();
     void switchesAnEntryByAClick();
+    void switchesEveryRowAfterTheListChanges();
     void keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged();
     void offersRetryOnlyForEntriesThatWait();
     void offersSignInOnlyForEntriesThatNeedIt();
@@ -97,6 +98,41 @@ void MenuTest::switchesAnEntryByAClick()
     f.report({entryIn(State::Idle, "docs"), entryIn(State::Off, "mail")});
     actionIn(menu, "mail")->trigger();
     QVERIFY(isSavedAsEnabled("mail"));
+}
+
+void MenuTest::switchesEveryRowAfterTheListChanges()
+{
+    UiFixture f;
+    QVERIFY(saveEntry("docs") && saveEntry("mail") && saveEntry("wiki"));
+    const ui::TrayMenu menu(f.model);
+    // The rows are added to, reordered, folded into submenus, unfolded and removed.
+    const std::vector<std::pair<QStringList, int>> steps{{{"docs"}, 0},
+                                                         {{"docs", "mail", "wiki"}, 0},
+                                                         {{"wiki", "docs", "mail"}, 0},
+                                                         {{"wiki", "docs", "mail"}, 30},
+                                                         {{"mail", "wiki", "docs"}, 0},
+                                                         {{"wiki", "docs"}, 0}};
+    for (const auto& [names, otherCount] : steps) {
+        for (const bool isOn : {true, false}) {
+            std::vector<EntryStatus> entries;
+            for (const QString& name : names)
+                entries.push_back(entryIn(isOn ? State::Idle : State::Off, name));
+            for (int other = 0; other < otherCount; ++other)
+                entries.push_back(entryIn(State::Idle, QString("other%1").arg(other)));
+            f.report(entries);
+            QList<QAction*> rows = menu.actions();
+            for (const QMenu* submenu : menu.findChildren<QMenu*>())
+                rows += submenu->actions();
+            for (const QString& name : names) {
+                const auto row = std::ranges::find_if(
+                    rows, [&name](const QAction* action) { return action->text().startsWith(name + " — "); });
+                QVERIFY(row != rows.end());
+                QCOMPARE(isSavedAsEnabled(name), isOn);
+                (*row)->trigger();
+                QCOMPARE(isSavedAsEnabled(name), !isOn);
+            }
+        }
+    }
 }
 
 void MenuTest::keepsTheSwitchAndSaysWhyWhenSettingsAreDamaged()
