@@ -24,7 +24,8 @@ export class Client {
     }
 
     async handshake() {
-        const clientInfo = { name: 'bench', version: '1' };
+        // Claude Desktop's name, because only a client that hands results to a model gets pages.
+        const clientInfo = { name: 'claude-ai', version: '1' };
         await this.request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
         this.#send({ method: 'notifications/initialized' });
         return this;

@@ -74,8 +74,15 @@ Dissection::Dissection(const Json& result, qsizetype budget) : budget_(budget)
     isPageable_ =
         (members["content"] || members["contents"] || members[structuredKey]) && !revision::asksForInput(members);
     content_ = members["content"].isArray() ? members["content"] : members["contents"];
+    structured_ = members[structuredKey];
     sortBlocks();
     sortMembers(members);
+}
+
+qsizetype Dissection::uncountedBytes() const
+{
+    const qsizetype media = trimmings_.mediaBytes();
+    return media + std::min(content_.size() - media, structured_.size());
 }
 
 void Dissection::sortBlocks()

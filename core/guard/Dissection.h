@@ -26,6 +26,9 @@ public:
     /// False for a result that is not final: a request for input, or a task.
     bool isPageable() const { return isPageable_; }
     const Trimmings& trimmings() const { return trimmings_; }
+    /// The bytes that are not held against the budget: media, and the smaller of the content and `structuredContent`,
+    /// since a model is shown only one of the two.
+    qsizetype uncountedBytes() const;
     /// A large block is a part of its own. A run of small ones is one part, so that each does not take a page.
     std::vector<Part> parts() const;
 
@@ -44,6 +47,7 @@ private:
     qsizetype budget_;
     bool isPageable_ = false;
     Json content_;
+    Json structured_;
     Trimmings trimmings_;
     std::vector<Block> blocks_;
     std::vector<Json::Member> largeMembers_;

@@ -6,6 +6,8 @@
 namespace bk {
 namespace {
 
+constexpr qsizetype maxAdapterPageBytes = 12'000;
+
 /// An error may list a result's keys, and has to fit the budget as a page does.
 QString cutToFit(const QString& error, qsizetype room)
 {
@@ -30,7 +32,7 @@ void Guard::configure(GuardConfig config)
 
 void Guard::fromClient(const Message& message)
 {
-    if (!isPaging() && config_.filter.isEmpty())
+    if (!config_.store && config_.filter.isEmpty())
         return toSession_(message);
     bool isWatched = false;
     switch (message.method()) {
@@ -38,13 +40,13 @@ void Guard::fromClient(const Message& message)
     case Method::CallTool:
         if (answerCall(message))
             return;
-        isWatched = isPaging() && !tools_.hasApp(message.param("name").toString());
+        isWatched = isPaging(message) && !tools_.hasApp(message.param("name").toString());
         break;
-    case Method::ReadResource: isWatched = config_.pagesResources; break;
+    case Method::ReadResource: isWatched = config_.isAdapter; break;
+    case Method::ListTools: isWatched = isPaging(message) || !config_.filter.isEmpty(); break;
+    case Method::Initialize: clientName_ = message.param("clientInfo")["name"].toText(); [[fallthrough]];
     case Method::TaskResult:
-    case Method::Initialize:
-    case Method::Discover:
-    case Method::ListTools: isWatched = true; break;
+    case Method::Discover: isWatched = true; break;
     default: break;
     }
     if (isWatched && message.isRequest())
@@ -68,16 +70,37 @@ bool Guard::fromSession(const Message& message)
     return page.has_value();
 }
 
+/// A stateless client names itself in each request.
+const Profile& Guard::profileFor(const Message& request) const
+{
+    if (config_.profile != nullptr)
+        return *config_.profile;
+    const Json client = request.param("_meta")[revision::clientInfoKey];
+    return profileOfClient(client ? client["name"].toText() : clientName_);
+}
+
+qsizetype Guard::budgetFor(const Message& request) const
+{
+    if (!config_.store)
+        return 0;
+    if (config_.budget)
+        return *config_.budget;
+    const Profile& profile = profileFor(request);
+    if (!profile.resultsGoToModel)
+        return 0;
+    return config_.isAdapter ? std::min(profile.maxPageBytes, maxAdapterPageBytes) : profile.maxPageBytes;
+}
+
 /// Returns whether the call ends here.
 bool Guard::answerCall(const Message& call)
 {
     const std::string name = call.param("name").toString();
     Result<Message> reply;
-    if (isPaging() && name == tools_.readMoreName()) {
+    if (name == tools_.readMoreName() && isPaging(call)) {
         PageFrame frame = frameFor(call);
         frame.trimmings.members = {revision::resultTypeFor(call)};
-        reply = config_.store->read(call.param("arguments"), frame).transform_error([this](const QString& error) {
-            return cutToFit(error, config_.budget / 2);
+        reply = config_.store->read(call.param("arguments"), frame).transform_error([&frame](const QString& error) {
+            return cutToFit(error, frame.budget / 2);
         });
     } else if (!config_.filter.isEmpty() && config_.filter.hides(QString::fromStdString(name))) {
         reply = fail(QString("the user has hidden the tool %1. The call was not run. Use another tool.")
@@ -116,25 +139,27 @@ void Guard::gatherTools(Watched list, const Message& reply)
     if (!cursor)
         return toClient_(refusal(list.request, cursor.error() + '.'));
 
-    if (isPaging() && *cursor) {
+    const bool isPaged = isPaging(list.request);
+    if (isPaged && *cursor) {
         const Json ownId = Json::string("bk-list-" + std::to_string(++lastOwnId_));
         const Message next = list.request.withId(ownId).withParam("cursor", *cursor);
         watched_.emplace(idKey(ownId), std::move(list));
         return toSession_(next);
     }
-    const Json shown = reply.result().with("tools", tools_.present(list.pages.tools(), config_.filter, isPaging()));
-    toClient_(reply.withResult(isPaging() ? shown.without("nextCursor") : shown).withId(id));
+    const Json shown = reply.result().with("tools", tools_.present(list.pages.tools(), config_.filter, isPaged));
+    toClient_(reply.withResult(isPaged ? shown.without("nextCursor") : shown).withId(id));
 }
 
 /// Nothing for a reply that may pass as it is.
 std::optional<Message> Guard::firstPage(const Message& request, const Message& reply)
 {
-    if (!isPaging() || reply.json().size() <= config_.budget || (reply.error() && !takesToolResult(request)))
+    const qsizetype budget = budgetFor(request);
+    if (budget == 0 || reply.json().size() <= budget || (reply.error() && !takesToolResult(request)))
         return {};
     // An error of that size would fill the model's context as surely as a result.
     const Json result = reply.error() ? toolError(request, Json::string(reply.error().raw())) : reply.result();
-    const Dissection dissection(result, config_.budget);
-    if (!dissection.isPageable() || reply.json().size() - dissection.trimmings().mediaBytes() <= config_.budget)
+    const Dissection dissection(result, budget);
+    if (!dissection.isPageable() || reply.json().size() - dissection.uncountedBytes() <= budget)
         return {};
     return config_.store->add(dissection, frameFor(request));
 }
@@ -147,7 +172,8 @@ Message Guard::refusal(const Message& request, const QString& why) const
 PageFrame Guard::frameFor(const Message& request) const
 {
     return {.id = request.id(),
-            .budget = config_.budget,
+            .budget = budgetFor(request),
+            .maxLines = profileFor(request).maxPageLines,
             .tool = QString::fromStdString(tools_.readMoreName()),
             .resourceUri = request.method() == Method::ReadResource ? request.param("uri") : Json()};
 }

@@ -1,6 +1,7 @@
 // Stands between a client and its session: hides tools, and turns results that are too large into pages.
 #pragma once
 
+#include "guard/Profile.h"
 #include "guard/ResultStore.h"
 #include "guard/ToolList.h"
 #include "protocol/ToolPages.h"
@@ -15,10 +16,13 @@ struct GuardConfig {
     /// The entry's name, if there is an entry.
     QString name;
     ToolFilter filter;
-    /// The largest reply line that passes untouched; 0 turns paging off.
-    qsizetype budget = 0;
-    bool pagesResources = false;
-    /// Needed unless paging is off.
+    /// The largest result that passes untouched; 0 turns paging off. Without a value, the profile decides.
+    std::optional<qsizetype> budget;
+    /// When it is null, the client's name decides.
+    const Profile* profile = nullptr;
+    /// An adapter's pages are smaller, and its resources are paged too.
+    bool isAdapter = false;
+    /// Without one, nothing is paged.
     std::shared_ptr<ResultStore> store;
 };
 
@@ -38,7 +42,9 @@ private:
         ToolPages pages;
     };
 
-    bool isPaging() const { return config_.budget > 0; }
+    const Profile& profileFor(const Message& request) const;
+    qsizetype budgetFor(const Message& request) const;
+    bool isPaging(const Message& request) const { return budgetFor(request) > 0; }
     bool answerCall(const Message& call);
     void cancel(const Message& cancellation);
     void gatherTools(Watched list, const Message& reply);
@@ -50,6 +56,8 @@ private:
     MessageSink toSession_;
     MessageSink toClient_;
     ToolList tools_;
+    /// The name in the client's `initialize`.
+    QString clientName_;
     /// By the id that the session knows.
     std::unordered_map<std::string, Watched> watched_;
     quint64 lastOwnId_ = 0;

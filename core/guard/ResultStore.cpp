@@ -1,5 +1,7 @@
 #include "guard/ResultStore.h"
 
+#include <ranges>
+
 namespace bk {
 namespace {
 
@@ -49,6 +51,12 @@ void ResultStore::evict()
     while (!items_.empty() && (items_.front().expiry <= now || bytes > capacity_ || items_.size() > mostResults)) {
         bytes -= items_.front().result.bytes();
         items_.pop_front();
+    }
+    // What a query made can be made again, so it gets only the room that the results leave, newest first.
+    for (Item& item : std::views::reverse(items_)) {
+        if (bytes + item.result.cachedBytes() > capacity_)
+            item.result.dropCache();
+        bytes += item.result.cachedBytes();
     }
 }
 

@@ -9,6 +9,9 @@
 namespace bk {
 namespace {
 
+/// A client counts the lines of the summary and of our notes together with those of the page.
+constexpr qsizetype linesBesidePage = 50;
+
 Message framed(const PageFrame& frame, const QString& summary, const Page* page, const Json& nextCursor, bool withMedia)
 {
     const auto block = [&frame](const Json& text) {
@@ -36,6 +39,18 @@ Message framed(const PageFrame& frame, const QString& summary, const Page* page,
     return Message::reply(frame.id, Json::object(members));
 }
 
+/// The room, as a JSON string, that the first `count` lines take. It has no value if the text has no more than those.
+std::optional<qsizetype> roomForLines(std::string_view text, qsizetype count)
+{
+    size_t end = 0;
+    for (qsizetype line = 0; line < count; ++line) {
+        end = text.find('\n', end);
+        if (end == std::string_view::npos || ++end == text.size())
+            return {};
+    }
+    return Json::string(text.substr(0, end)).size() - 2;
+}
+
 } // namespace
 
 StoredResult::StoredResult(std::vector<Part> parts, bool isError)
@@ -43,7 +58,8 @@ StoredResult::StoredResult(std::vector<Part> parts, bool isError)
 {
     if (!parts.empty())
         blobs_.push_back(parts.front().blob);
-    views_.push_back({{}, std::move(parts)});
+    const size_t partCount = parts.size();
+    views_.push_back({.parts = std::move(parts), .partCount = partCount});
 }
 
 Message StoredResult::firstPage(const PageFrame& frame)
@@ -59,12 +75,20 @@ Result<Message> StoredResult::read(const ReadMore& request, const PageFrame& fra
     });
 }
 
-qint64 StoredResult::bytes() const
+qint64 StoredResult::cachedBytes() const
 {
-    auto bytes = qint64(sizeof(Position)) * std::ssize(positions_);
+    qint64 total = 0;
     for (const auto& blob : blobs_)
-        bytes += blob->size();
-    return bytes;
+        total += blob->size();
+    return total - bytes();
+}
+
+void StoredResult::dropCache()
+{
+    for (size_t view = 1; view < views_.size(); ++view)
+        views_[view].parts.clear();
+    if (!blobs_.empty())
+        blobs_.resize(1);
 }
 
 bool StoredResult::spillSome()
@@ -84,10 +108,10 @@ Result<StoredResult::Position> StoredResult::seek(const ReadMore& request, const
         query = {.path = *request.path};
     query.search = request.search.value_or(query.search);
     query.fields = request.fields.value_or(query.fields);
-    const bool isUsedUp = from.part >= views_[from.view].parts.size();
+    const bool isUsedUp = from.part >= views_[from.view].partCount;
     const bool asksAnew = request.path || request.search || request.fields;
     if (query == before && !(isUsedUp && asksAnew))
-        return from;
+        return load(views_[from.view]).transform([&from] { return from; });
 
     return viewFor(query, frame).transform([&](size_t view) {
         const std::vector<Part>& parts = views_[view].parts;
@@ -100,17 +124,30 @@ Result<StoredResult::Position> StoredResult::seek(const ReadMore& request, const
 
 Result<size_t> StoredResult::viewFor(const Query& query, const PageFrame& frame)
 {
-    if (const auto known = std::ranges::find(views_, query, &View::query); known != views_.end())
-        return static_cast<size_t>(known - views_.begin());
-    return narrow(views_.front().parts, query, static_cast<size_t>(frame.budget / 4))
-        .transform([&](std::vector<Part> parts) {
-            for (const Part& part : parts) {
-                if (blobs_.empty() || part.blob != blobs_.front())
-                    blobs_.push_back(part.blob);
-            }
-            views_.push_back({query, std::move(parts)});
-            return views_.size() - 1;
-        });
+    const auto index = static_cast<size_t>(std::ranges::find(views_, query, &View::query) - views_.begin());
+    if (index < views_.size())
+        return load(views_[index]).transform([index] { return index; });
+    View view{.query = query, .largestMatch = static_cast<size_t>(frame.budget / 4)};
+    return load(view).transform([&] {
+        views_.push_back(std::move(view));
+        return index;
+    });
+}
+
+/// Only one view is cached at a time, since each can be as large as the result.
+Result<> StoredResult::load(View& view)
+{
+    if (&view == &views_.front() || !view.parts.empty())
+        return {};
+    dropCache();
+    return narrow(views_.front().parts, view.query, view.largestMatch).transform([&](std::vector<Part> parts) {
+        for (const Part& part : parts) {
+            if (!blobs_.empty() && part.blob != blobs_.front())
+                blobs_.push_back(part.blob);
+        }
+        view.partCount = parts.size();
+        view.parts = std::move(parts);
+    });
 }
 
 Message StoredResult::page(Position position, int limit, const PageFrame& frame)
@@ -136,6 +173,12 @@ Message StoredResult::page(Position position, int limit, const PageFrame& frame)
         if (position.part < parts.size()) {
             summary.part = &parts[position.part];
             summary.page = &page.emplace(cutPage(*summary.part, position.place, room, limit));
+            if (const auto less = frame.maxLines > 0
+                                      ? roomForLines(viewOf(page->text), frame.maxLines - linesBesidePage)
+                                      : std::nullopt) {
+                room = std::min(room - 1, *less);
+                continue;
+            }
             next = page->endsPart ? Position{position.view, nextPaged(position.view, position.part + 1)}
                                   : Position{position.view, position.part, page->next};
             summary.hasNext = next.part < parts.size();

@@ -55,8 +55,9 @@ RelayConfig relayConfigFor(const Entry& entry)
             {.server = session.server,
              .name = entry.name,
              .filter = ToolFilter(options.ignoredTools),
-             .budget = options.maxResultBytes.value_or(isAdapter ? 12'000 : 40'000),
-             .pagesResources = isAdapter,
+             .budget = options.maxResultBytes,
+             .profile = options.profile.isEmpty() ? nullptr : &profileWithId(options.profile),
+             .isAdapter = isAdapter,
              .store = std::make_shared<ResultStore>()}};
 }
 

@@ -3,6 +3,7 @@
 #include "platform/EnumNames.h"
 #include "settings/CommandLine.h"
 #include "settings/Headers.h"
+#include "settings/ProfileIds.h"
 
 #include <QDir>
 #include <QUrl>
@@ -33,6 +34,16 @@ Result<QString> resultBudget(const QString& text)
 {
     if (const qint64 bytes = text.toLongLong(); bytes > 0 && bytes < smallestResultBudget)
         return fail(QString("a page needs at least %1 bytes; 0 turns paging off").arg(smallestResultBudget));
+    return text;
+}
+
+Result<QString> profileId(const QString& text)
+{
+    QStringList ids;
+    for (const std::string_view id : profileIds)
+        ids += QString::fromUtf8(id);
+    if (!ids.contains(text))
+        return fail("it must be one of " + ids.join(", "));
     return text;
 }
 
@@ -90,8 +101,11 @@ const std::array table{
            &Options::maxWait, positiveDuration},
     Option{"request-timeout", "DURATION", "How long a call may run without progress (default: no limit)", everyKind,
            &Options::requestTimeout},
-    Option{"max-result-bytes", "BYTES", "Page larger tool results (default 40000; 0 turns paging off)", everyKind,
+    Option{"max-result-bytes", "BYTES",
+           "Page larger tool results (default: by the client's profile; 0 turns paging off)", everyKind,
            &Options::maxResultBytes, resultBudget},
+    Option{"profile", "ID", "Fit results to this client, or to none (default: by the client's name)", everyKind,
+           &Options::profile, profileId},
     Option{"header", "'NAME: VALUE'", "Send this HTTP header; ${VAR} is expanded", networkKinds, &Options::headers,
            headerLine, ':'},
     Option{"header-file", "FILE", "Send the headers in this file, one on each line", networkKinds, &Options::headerFile,

@@ -29,6 +29,7 @@ struct Options {
     std::optional<Duration> maxWait;
     std::optional<Duration> requestTimeout;
     std::optional<qint64> maxResultBytes;
+    QString profile;
     QStringList headers;
     QString headerFile;
     Transport transport = Transport::Auto;

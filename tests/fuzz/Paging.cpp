@@ -15,8 +15,9 @@ Replies pagesFrom(test::GuardFixture& f, const Message& first, const Json& argum
     Replies replies{first};
     for (;;) {
         const Message& reply = replies.back();
-        const qsizetype media = Dissection(reply.result(), f.config.budget).trimmings().mediaBytes();
-        REQUIRE(isJsonLine(reply.json()) && reply.json().size() - media <= f.config.budget);
+        const qsizetype budget = f.config.budget.value_or(0);
+        const qsizetype media = Dissection(reply.result(), budget).trimmings().mediaBytes();
+        REQUIRE(isJsonLine(reply.json()) && reply.json().size() - media <= budget);
         REQUIRE(replies.size() < mostPages);
         const Json cursor = test::cursorOf(reply);
         if (!cursor)

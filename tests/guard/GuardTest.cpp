@@ -17,6 +17,7 @@ private slots:
     void theFirstPageKeepsFlagsMediaAndOurNote();
     void structuredContentThatRepeatsTheTextIsReachedByPathAlone();
     void structuredContentThatSaysMoreFollowsTheText();
+    void theLargerOfContentAndStructuredContentCounts();
     void oneBlockForEachRecordIsPagedAsRecords();
     void aHugeProtocolErrorBecomesAPagedToolError();
     void aRequestForInputIsNeverPaged();
@@ -28,6 +29,7 @@ private slots:
     void aSearchInTextGivesNumberedLines();
     void badArgumentsAreNamed();
     void resultsExpireAfterAnHourAndOldestFirst();
+    void queriesEvictNothingAndTheirCursorsLast();
     void aResultOnDiskHasNoNameAndReadsTheSame();
     void aListInPagesIsGatheredAndGainsReadMore();
     void cancellingAListReachesThePageBeingFetched();
@@ -99,6 +101,18 @@ void GuardTest::structuredContentThatSaysMoreFollowsTheText()
     QCOMPARE(pageOf(f.readMore(cursorOf(first), R"({"path":"/rows/7/id"})"_json)), "7");
 }
 
+void GuardTest::theLargerOfContentAndStructuredContentCounts()
+{
+    GuardFixture f;
+    const auto resultWith = [](qsizetype textBytes, size_t structuredBytes) {
+        const Json structured = Json::object({{"content", Json::string(std::string(structuredBytes, 'x'))}});
+        return resultOf({QByteArray(textBytes, 'x')}).with("structuredContent", structured);
+    };
+    QCOMPARE(f.call(resultWith(39'000, 39'000)).result(), resultWith(39'000, 39'000));
+    QVERIFY(cursorOf(f.call(resultWith(41'000, 10))));
+    QVERIFY(cursorOf(f.call(resultWith(10, 41'000))));
+}
+
 void GuardTest::oneBlockForEachRecordIsPagedAsRecords()
 {
     GuardFixture f;
@@ -126,7 +140,7 @@ void GuardTest::aRequestForInputIsNeverPaged()
 void GuardTest::anAdaptersResourceIsPagedToo()
 {
     GuardFixture f;
-    f.config.pagesResources = true;
+    f.config.isAdapter = true;
     f.guard.configure(f.config);
     const Json item = R"({"uri":"x://1"})"_json.with("text", Json::string(papers(900).toStdString()));
     const Message first =
@@ -203,6 +217,27 @@ void GuardTest::resultsExpireAfterAnHourAndOldestFirst()
     QVERIFY(cursorOf(f.readMore(older)));
     f.time += 1h;
     QVERIFY(summaryOf(f.readMore(older)).contains("expired"));
+}
+
+void GuardTest::queriesEvictNothingAndTheirCursorsLast()
+{
+    const QByteArray records = papers(900);
+    for (const qint64 capacity : {2 * records.size(), 4 * records.size()}) {
+        GuardFixture f(40'000, capacity);
+        const Json other = cursorOf(f.call(resultOf({records})));
+        const Json cursor = cursorOf(f.call(resultOf({records})));
+        const Json withinSearch = cursorOf(f.readMore(cursor, R"({"search":"Paper 1"})"_json));
+        const QByteArray secondPage = pageOf(f.readMore(withinSearch));
+        QVERIFY(secondPage.startsWith(R"([{"id":139,)"));
+
+        for (const char* search : {"paper", "title", "abstract", "id", "xx"})
+            QCOMPARE(pageOf(f.readMore(cursor, Json().with("search", Json::string(search)))), papers(50));
+        QVERIFY(cursorOf(f.readMore(cursor, R"({"fields":["abstract"]})"_json)));
+        QCOMPARE(pageOf(f.readMore(cursor, R"({"path":"/7/title"})"_json)), "Paper 7: Größe");
+
+        QCOMPARE(pageOf(f.readMore(withinSearch)), secondPage);
+        QVERIFY(pageOf(f.readMore(other)).startsWith(R"([{"id":50,)"));
+    }
 }
 
 void GuardTest::aResultOnDiskHasNoNameAndReadsTheSame()

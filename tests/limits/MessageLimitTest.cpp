@@ -46,8 +46,9 @@ QByteArray textOfRow()
 McpClient& cappedBridge(World& world, const MockServer& server)
 {
     const QString cap = isAddressSanitized ? "unlimited" : "700000";
-    return *new McpClient(world.startProgram("/bin/sh", {"-c", "ulimit -v " + cap + " && exec \"$@\"", "sh",
-                                                         builtProgram("bridgekeeper"), "bridge", server.url()}));
+    return *new McpClient(
+        world.startProgram("/bin/sh", {"-c", "ulimit -v " + cap + " && exec \"$@\"", "sh", builtProgram("bridgekeeper"),
+                                       "bridge", server.url(), "--profile", "claude-desktop"}));
 }
 
 constexpr int manyValues = 10'000'000;

@@ -16,6 +16,7 @@ private slots:
     void badJsonIsWrongUsageAndNothingRuns();
     void aToolErrorExitsWithOne();
     void controlCharactersDoNotReachTheTerminal();
+    void aLargeResultPrintsWhole();
     void allJoinsThePagesOfEveryKindOfEntry();
     void aLargeResultWithoutAllIsOnePageAndAHint();
     void anEntryThatIsUnknownOrOffIsRefused();
@@ -29,13 +30,14 @@ namespace {
 
 /// The local entry `notes` and the HTTP entry `docs`.
 struct TwoEntries {
-    TwoEntries()
+    explicit TwoEntries(const QStringList& flags = {})
     {
-        QCOMPARE(
-            world.run(QStringList{"add", "notes"} + serverAfter("[ ! -e broken ] || { echo no disk >&2; exit 1; }"))
-                .code,
-            0);
-        QCOMPARE(world.run({"add", "docs", server.url()}).code, 0);
+        QCOMPARE(world
+                     .run(QStringList{"add", "notes"} + flags
+                          + serverAfter("[ ! -e broken ] || { echo no disk >&2; exit 1; }"))
+                     .code,
+                 0);
+        QCOMPARE(world.run(QStringList{"add", "docs", server.url()} + flags).code, 0);
     }
 
     Outcome callWithInput(const QString& entry, const QByteArray& input, const QStringList& flags = {})
@@ -147,9 +149,18 @@ void ProbingTest::controlCharactersDoNotReachTheTerminal()
              Json::fromValid(input)["text"].toText());
 }
 
-void ProbingTest::allJoinsThePagesOfEveryKindOfEntry()
+void ProbingTest::aLargeResultPrintsWhole()
 {
     TwoEntries f;
+    for (const char* entry : {"notes", "docs"}) {
+        QCOMPARE(f.callWithInput(entry, echoOf(longText())).out, longText());
+        QVERIFY(!f.world.run({"tools", entry}).out.contains("read_more"));
+    }
+}
+
+void ProbingTest::allJoinsThePagesOfEveryKindOfEntry()
+{
+    TwoEntries f({"--max-result-bytes", "40000"});
     const QString byteOrderMarks = '[' + QString(30'000, QChar::ByteOrderMark) + "]\n";
     for (const char* entry : {"notes", "docs"}) {
         for (const QString& text : {longText(), QString("é🌉").repeated(30'000) + '\n', byteOrderMarks}) {
@@ -164,7 +175,7 @@ void ProbingTest::allJoinsThePagesOfEveryKindOfEntry()
 
 void ProbingTest::aLargeResultWithoutAllIsOnePageAndAHint()
 {
-    TwoEntries f;
+    TwoEntries f({"--max-result-bytes", "40000"});
     const Outcome outcome = f.callWithInput("notes", echoOf(longText()));
     QCOMPARE(outcome.code, 0);
     QVERIFY(outcome.out.contains("\n0 déjà vu") && !outcome.out.contains("\n7999 déjà vu"));

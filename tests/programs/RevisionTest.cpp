@@ -252,8 +252,8 @@ void RevisionTest::aStatelessClientGetsWhatItsRevisionRequires()
     world.run({"add", "docs", server.url()});
     McpClient& client = world.client({"connect", "docs"});
     const auto call = [&client](const char* tool, const Json& arguments) {
-        const Json params =
-            Json::object({{"name", Json::string(tool)}, {"arguments", arguments}, {"_meta", revision::metaFor({})}});
+        const Json meta = revision::metaFor(R"({"clientInfo":{"name":"claude-code"}})"_json);
+        const Json params = Json::object({{"name", Json::string(tool)}, {"arguments", arguments}, {"_meta", meta}});
         return client.replyTo(client.request(Method::CallTool, params)).result();
     };
 

@@ -60,7 +60,7 @@ void UpkeepTest::activityListsCallsButNotWhatTheyCarried()
 {
     MockServer server;
     World world;
-    world.run({"add", "docs", server.url()});
+    world.run({"add", "docs", server.url(), "--profile", "claude-desktop"});
     McpClient& client = world.client({"connect", "docs"});
     QVERIFY(client.handshake());
     QCOMPARE(client.echo("private words"), "private words");

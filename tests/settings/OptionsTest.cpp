@@ -83,6 +83,7 @@ void OptionsTest::aBadValueNamesItsFlag()
                                       {"request-timeout", "5"},
                                       {"max-result-bytes", "-1"},
                                       {"max-result-bytes", "12"},
+                                      {"profile", "emacs"},
                                       {"transport", "ws"},
                                       {"cwd", ""},
                                       {"launch", " "}})

@@ -119,7 +119,7 @@ void Client::greet()
                 }});
     };
     step(Method::Initialize,
-         R"({"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"soak","version":"1"}})"_json,
+         R"({"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"claude-ai","version":"1"}})"_json,
          [this, step] {
              process_.write(Message::notification(Method::Initialized).json().bytes() + '\n');
              step(Method::ListTools, {}, [this] { phase_ = Phase::Ready; });
