@@ -1,5 +1,6 @@
 # Each library links only those above it. None links a GUI library.
-bk_library(platform platform Qt6::Core)
+bk_library(secrets secrets Qt6::Core)
+bk_library(platform platform secrets)
 bk_library(protocol protocol platform simdjson::simdjson)
 bk_library(settings settings protocol)
 bk_library(ipc ipc settings)

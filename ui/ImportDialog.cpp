@@ -169,7 +169,7 @@ void ImportDialog::listPlans()
         for (const adoption::Row& server : plan->rows) {
             list_->add(rows_.emplace_back(rowFor(server)));
             if (stage_ == Stage::Searching && server.action != ImportAction::Skip && server.entry.kind() == Kind::Local)
-                rows_.back()->addDetail(new RunSwitches(server.entry.options));
+                rows_.back()->addDetail(new RunSwitches(server.entry.options, server.canBeShared()));
             connect(rows_.back(), &ServerRow::choiceChanged, this, &ImportDialog::refreshButton);
         }
     }

@@ -11,7 +11,7 @@ constexpr std::chrono::minutes offeredIdleStop{10};
 
 } // namespace
 
-RunSwitches::RunSwitches(const Options& options)
+RunSwitches::RunSwitches(const Options& options, bool canBeShared)
 {
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins({});
@@ -20,6 +20,10 @@ RunSwitches::RunSwitches(const Options& options)
     idleStop_ = addSwitch("idle-stop", tr("Stop after %1 idle minutes").arg(offeredIdleStop.count()),
                           options.idleStop.has_value());
     shared_ = addSwitch("shared", tr("Share between clients"), options.shared);
+    if (!canBeShared) {
+        shared_->setEnabled(false);
+        shared_->setToolTip(tr("This server depends on its client's folder, so it cannot be shared."));
+    }
     line->addStretch();
 }
 

@@ -10,7 +10,7 @@ namespace bk::ui {
 class RunSwitches : public QWidget {
     Q_OBJECT
 public:
-    explicit RunSwitches(const Options& options);
+    RunSwitches(const Options& options, bool canBeShared);
 
     void applyTo(Options& options) const;
 

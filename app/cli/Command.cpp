@@ -1,5 +1,7 @@
 #include "app/cli/Command.h"
 
+#include "platform/Log.h"
+
 #include <QCoreApplication>
 
 #include <cstdio>
@@ -39,7 +41,7 @@ void print(const QString& line)
 
 void warn(const QString& line)
 {
-    writeLine(stderr, "bridgekeeper: " + line);
+    writeLine(stderr, "bridgekeeper: " + log::masked(line));
 }
 
 Exit refuse(const QString& error, Exit code)

@@ -18,16 +18,16 @@ CLI::Option* declare(CLI::App& parser, const std::string& name, const char* help
 {
     if (takes == Takes::Nothing)
         return parser.add_flag_callback(name, [store] { store("true"); }, help);
-    const auto storeAll = [store](const CLI::results_t& values) {
+    const auto storeAll = [store, name, takes](const CLI::results_t& values) {
+        if (takes != Takes::Values && std::ranges::adjacent_find(values, std::not_equal_to()) != values.end())
+            throw CLI::ValidationError(name, "it takes one value, but was given several");
         for (const std::string& value : values)
             store(wholeText(value));
         return true;
     };
     CLI::Option* option = parser.add_option(name, storeAll, help)->required(takes == Takes::Value);
-    if (takes == Takes::Values)
+    if (takes == Takes::Values || option->nonpositional())
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    else if (option->nonpositional())
-        option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     return option;
 }
 
@@ -49,9 +49,13 @@ void declareParameters(CLI::App& parser, const Command& command, Arguments& argu
         if (!(option.kinds & command.options))
             continue;
         const Takes takes = option.isSwitch() ? Takes::Nothing : option.isList() ? Takes::Values : Takes::OptionalValue;
-        declare(parser, std::string("--") + option.name, option.help, takes,
-                [&arguments, &option](const QString& value) { arguments.options.emplace_back(&option, value); })
-            ->type_name(option.valueName);
+        CLI::Option* flag =
+            declare(parser, std::string("--") + option.name, option.help, takes,
+                    [&arguments, &option](const QString& value) { arguments.options.emplace_back(&option, value); })
+                ->type_name(option.valueName);
+        // A later time or size overrides an earlier one, as it does the flag's variable.
+        if (!option.variable().isEmpty())
+            flag->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     }
     declareHome(parser);
     if (command.takesProgram)

@@ -6,6 +6,7 @@
 #include "platform/Program.h"
 #include "settings/Headers.h"
 #include "settings/Settings.h"
+#include "settings/Sharing.h"
 
 namespace bk::cli {
 namespace {
@@ -38,6 +39,8 @@ Exit runAdd(const Arguments& arguments)
             return refuse(adapter.error(), Exit::Usage);
     }
     entry.command = withAbsolutePaths(entry.command, entry.options.folder);
+    if (const auto shareable = checkSharing(entry); !shareable)
+        return refuse(shareable.error(), Exit::Usage);
 
     const auto saved = updateSettings([&entry](Settings& settings) { return settings.add(entry); });
     if (saved)
@@ -72,6 +75,10 @@ Exit runSet(const Arguments& arguments)
     Options options;
     const auto saved = updateEntry(name, [&](Entry& entry) {
         valid = applyChanges(arguments, entry.options).and_then([&entry] { return entry.check(); });
+        if (valid && std::ranges::count(arguments.options, findOption("shared"), [](const auto& given) {
+                         return given.first;
+                     }) != 0)
+            valid = checkSharing(entry);
         options = entry.options;
         return valid;
     });

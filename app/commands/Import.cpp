@@ -119,7 +119,7 @@ Command importCommand()
              {"--yes", "Import without asking", Parameter::Takes::Nothing},
              {"--lazy", "Start each local server at its first real call", Parameter::Takes::Nothing},
              {"--shared", "Run one process of each local server for all clients", Parameter::Takes::Nothing},
-             {"--undo", "Give the imported servers back as they were", Parameter::Takes::Nothing}},
+             {"--undo", "Give the imported servers back, with their current settings", Parameter::Takes::Nothing}},
             runImport};
 }
 

@@ -1,34 +1,33 @@
 #include "adoption/Description.h"
 
 #include "adoption/McpRemote.h"
+#include "secrets/Detection.h"
+#include "secrets/Masking.h"
 #include "settings/CommandLine.h"
 #include "settings/Url.h"
-
-#include <QRegularExpression>
 
 namespace bk::adoption {
 namespace {
 
-/// Any argument may be a secret, so only flags' names, packages and paths are shown, and no flag's value.
 QStringList maskedArguments(const QStringList& command)
 {
-    static const QRegularExpression flag(R"(\A(--[a-z][a-z-]*|-[a-zA-Z])(=.*)?\z)");
-    static const QRegularExpression plain(
-        R"(\A([a-z]{1,8}|@[\w./@-]+|[~.]*/[\w./ -]*|[\w./-]+\.(m?js|ts|py|sh|jar)|[a-z./-]*(mcp|server)[a-z./@-]*)\z)");
-    static const QStringList takeNoSecret{"-y", "--yes", "-m", "--from", "--directory"};
-    QStringList words{joinCommandLine({command.first()})};
-    bool followsFlag = false;
-    for (const QString& word : command.sliced(1)) {
-        const auto match = flag.match(word);
-        if (match.hasMatch())
-            words += match.captured(1) + (match.capturedLength(2) > 0 ? "=***" : "");
-        else if (word.startsWith("http://") || word.startsWith("https://"))
-            words += followsFlag ? "***" : displayUrl(QUrl(word));
-        else
-            words += !followsFlag && plain.match(word).hasMatch() ? joinCommandLine({word}) : "***";
-        followsFlag = word.startsWith('-') && !word.contains('=') && !takeNoSecret.contains(word);
+    QStringList words;
+    for (qsizetype index = 0; index < command.size(); ++index) {
+        const QStringList parts = index == 0 ? QStringList() : secrets::partsOfArgument(command, index);
+        words += parts.isEmpty() ? joinCommandLine({command[index]}) : secrets::masked(command[index], parts);
     }
     return words;
+}
+
+QString maskedValue(const Option& option, const QString& value)
+{
+    if (&option == findOption("launch"))
+        return maskedArguments(splitCommandLine(value).value_or(QStringList())).join(' ');
+    if (option.separator == 0)
+        return value;
+    const QString name = value.section(option.separator, 0, 0);
+    const QString text = value.section(option.separator, 1).trimmed();
+    return name + option.separator + secrets::masked(text, secrets::partsOf(name, text));
 }
 
 } // namespace
@@ -39,8 +38,7 @@ QString describe(const Entry& entry)
     QStringList flags;
     for (const Option& option : optionTable()) {
         for (const QString& value : option.values(entry.options)) {
-            const QString shown =
-                option.separator != 0 ? value.left(value.indexOf(option.separator) + 1) + "***" : value;
+            const QString shown = maskedValue(option, value);
             flags += option.isSwitch() ? QString(option.name) : QString(option.name) + ' ' + shown;
         }
     }

@@ -5,6 +5,17 @@
 
 namespace bk::adoption {
 
+/// How a config refers to a variable of the client's environment.
+enum class References {
+    None,
+    /// `${VAR}`
+    Braced,
+    /// `${env:VAR}`
+    EnvPrefix,
+    /// `bearer_token_env_var` and `env_http_headers`
+    Keys,
+};
+
 struct Dialect {
     const char* client = "";
     bool honoursFolder = false;
@@ -16,6 +27,7 @@ struct Dialect {
     /// The `type` of each kind of remote server: empty where it goes without saying, null for a kind it cannot reach.
     const char* httpType = "";
     const char* sseType = "";
+    References references = References::None;
 };
 
 /// For null, the dialect of a pasted definition, which may be meant for any client.

@@ -1,5 +1,6 @@
 #include "adoption/Import.h"
 
+#include "adoption/AllowedTools.h"
 #include "adoption/Definition.h"
 #include "adoption/Description.h"
 #include "adoption/Records.h"
@@ -7,6 +8,7 @@
 #include "clients/Launch.h"
 #include "platform/Program.h"
 #include "settings/Settings.h"
+#include "settings/Sharing.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -47,12 +49,16 @@ QString freeName(QString name, const Client& client, const Settings& settings)
 
 Result<Json> launchFor(const Row& row, const Client& client)
 {
-    return clients::Launch::current(row.entry.name).definitionFor(client, clientsOwnKeys(row.definition));
+    const Json kept = withReadMoreAllowed(clientsOwnKeys(row.definition), row.entry.name);
+    return clients::Launch::current(row.entry.name).definitionFor(client, kept);
 }
 
 /// Merges the row's entry with its twin among the settings, or adds it to them.
 void place(Row& row, const Client& client, Settings& settings)
 {
+    const bool staysUnshared = row.entry.options.shared && !row.canBeShared();
+    if (staysUnshared)
+        row.entry.options.shared = false;
     const Entry* twin = settings.find(row.name);
     if (twin == nullptr || !isSameServer(*twin, row.entry)) {
         const auto found = std::ranges::find_if(settings.entries, std::bind_front(isSameServer, row.entry));
@@ -61,6 +67,8 @@ void place(Row& row, const Client& client, Settings& settings)
     row.action = twin != nullptr ? Row::Action::Merge : Row::Action::Add;
     row.entry.name = twin != nullptr ? twin->name : freeName(row.name, client, settings);
     row.summary = describe(row.entry);
+    if (staysUnshared)
+        row.summary += "; not shared, since it depends on its client's folder";
     row.mayNeedSignIn = mayNeedSignIn(row.entry);
     const auto placed = launchFor(row, client).and_then([&](const Json&) {
         return twin != nullptr ? Result<>() : settings.add(row.entry);
@@ -140,6 +148,13 @@ Result<> removeAddedEntries(const Plan& plan)
 }
 
 } // namespace
+
+bool Row::canBeShared() const
+{
+    // A relative `cwd` stays with the client, which starts `connect` there.
+    const bool keepsFolder = !definition["cwd"].toText().isEmpty() && entry.options.folder.isEmpty();
+    return !keepsFolder && !dependsOnClientFolder(entry);
+}
 
 bool Plan::changesAnything() const
 {

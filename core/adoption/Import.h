@@ -29,6 +29,8 @@ struct Row {
     bool mayNeedSignIn = false;
     /// As the config had it when the plan was made. It may hold secrets.
     Json definition;
+
+    bool canBeShared() const;
 };
 
 struct Plan {

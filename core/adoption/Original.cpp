@@ -1,5 +1,6 @@
 #include "adoption/Original.h"
 
+#include "adoption/AllowedTools.h"
 #include "adoption/Definition.h"
 #include "adoption/Plain.h"
 #include "clients/Launch.h"
@@ -79,7 +80,8 @@ Result<clients::Config> withOriginal(const clients::Config& config, const client
     auto restored = config.withSource(server.name, record.source);
     if (!restored || !meansTheSame(restored->definition(server.name), record.definition))
         restored = config.with(server.name, record.definition);
-    for (const auto& [path, value] : editsSinceImport(server.definition, record.definition)) {
+    const Json launch = withoutReadMoreAllowed(server.definition, record.entry, record.definition);
+    for (const auto& [path, value] : editsSinceImport(launch, record.definition)) {
         if (restored)
             restored = restored->withField(server.name, path, value);
     }

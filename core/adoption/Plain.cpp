@@ -1,8 +1,10 @@
 #include "adoption/Plain.h"
 
+#include "adoption/AllowedTools.h"
 #include "adoption/Definition.h"
 #include "adoption/Dialect.h"
 #include "adoption/McpRemote.h"
+#include "adoption/PlainHeaders.h"
 #include "clients/Launch.h"
 #include "platform/Bytes.h"
 #include "platform/Paths.h"
@@ -29,14 +31,22 @@ Json plainProgram(const Entry& entry, const Dialect& dialect)
                          {"cwd", !folder.isEmpty() && dialect.honoursFolder ? Json::text(folder) : Json()}});
 }
 
-Json plainRemote(const Entry& entry, const Headers& headers, const Dialect& dialect)
+/// Null when the client cannot reach the server by itself.
+const char* remoteType(const Entry& entry, const Dialect& dialect)
 {
+    if (dialect.urlKey == nullptr || !entry.options.caFile.isEmpty())
+        return nullptr;
     // A client must be told the transport that a bridge finds out, and servers of the older one share this path.
     const Transport transport = entry.options.transport;
     const bool isSse =
         transport == Transport::Sse || (transport == Transport::Auto && QUrl(entry.url).path().endsWith("/sse"));
-    const char* type = isSse ? dialect.sseType : dialect.httpType;
-    if (dialect.urlKey == nullptr || type == nullptr || !entry.options.caFile.isEmpty())
+    return isSse ? dialect.sseType : dialect.httpType;
+}
+
+Json plainRemote(const Entry& entry, const Headers& headers, const Dialect& dialect)
+{
+    const char* type = remoteType(entry, dialect);
+    if (type == nullptr)
         return plainProgram(mcpRemoteFor(entry, headers), dialect);
 
     std::vector<Json::Member> fields;
@@ -91,16 +101,23 @@ Json::Members addedVariables(const Json& launch)
     return clients::Launch::fieldsOf(launch)["env"].without(paths::homeVariable).members();
 }
 
-Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const Json& launch)
+Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const Json& launch, const Json& original)
 {
     if (entry.kind() == Kind::Adapter)
         return fail("it is an adapter, which only Bridgekeeper can run");
-    return resolveHeaders(entry.options).transform([&](const Headers& headers) {
-        const Dialect dialect = dialectOf(&client);
-        const Json definition =
-            entry.kind() == Kind::Local ? plainProgram(entry, dialect) : plainRemote(entry, headers, dialect);
-        return Plain{withKeysOf(launch, definition, client), differencesOf(entry, definition, client)};
-    });
+    Dialect dialect = dialectOf(&client);
+    if (dialect.references == References::Keys && remoteType(entry, dialect) == nullptr)
+        dialect.references = References::None;
+    QStringList importedVariables;
+    for (const Json::Member& variable : clients::Launch::fieldsOf(original)["env"].members())
+        importedVariables += QString::fromStdString(variable.key);
+    const PlainHeaders plain = plainHeaders(entry.options, dialect, importedVariables);
+    Json definition =
+        entry.kind() == Kind::Local ? plainProgram(entry, dialect) : plainRemote(entry, plain.headers, dialect);
+    for (const auto& [key, value] : plain.variableKeys.members())
+        definition = definition.with(key, value);
+    return Plain{withKeysOf(withoutReadMoreAllowed(launch, entry.name, original), definition, client),
+                 differencesOf(entry, definition, client) + plain.differences};
 }
 
 } // namespace bk::adoption

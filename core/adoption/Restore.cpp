@@ -63,7 +63,9 @@ Result<Config> givePlain(const Settings& settings, const Config& config, const S
     if (record != nullptr && (!entry || isStillAsImported(*entry, *record, client)))
         return giveOriginal(config, server, record, restored);
 
-    const auto plain = entry ? plainFor(*entry, client, server.definition) : fail("its entry no longer exists");
+    const Json original = record != nullptr ? record->definition : Json();
+    const auto plain =
+        entry ? plainFor(*entry, client, server.definition, original) : fail("its entry no longer exists");
     if (plain) {
         restored.servers += server.name;
         for (const QString& difference : plain->differences)
@@ -73,6 +75,14 @@ Result<Config> givePlain(const Settings& settings, const Config& config, const S
     const char* outcome = record != nullptr ? "is as it was before its import" : "was removed";
     restored.notes += QString("\"%1\" %2: %3.").arg(server.name, outcome, plain.error());
     return record != nullptr ? giveOriginal(config, server, record, restored) : config.without(server.name);
+}
+
+/// Like givePlain(), but leaves a server that was merely installed.
+GiveBack giveImported(const Settings& settings)
+{
+    return [&settings](const Config& config, const Server& server, const Record* record, Restored& restored) {
+        return record != nullptr ? givePlain(settings, config, server, record, restored) : Result<Config>(config);
+    };
 }
 
 /// A config that cannot be read is an error only when it may hold a server of ours.
@@ -191,7 +201,8 @@ void removeUnusedEntries(const std::vector<Record>& undone, const Unlisted& unli
 // The config is written first, then the settings, then the records, so an undo that was cut short can be repeated.
 Result<Undone> undoImport(const Client& client)
 {
-    auto locked = loadSettings().and_then([](const Settings&) { return lockRecords(); });
+    const auto current = loadSettings();
+    auto locked = current.and_then([](const Settings&) { return lockRecords(); });
     if (!locked)
         return fail(locked.error());
     Records& records = locked->records;
@@ -202,7 +213,7 @@ Result<Undone> undoImport(const Client& client)
 
     Unlisted unlisted;
     for (const QString& file : recordedFiles(client, records, anyRecord)) {
-        const auto given = giveBackIn(file, anyRecord, giveOriginal, records, outcome.restored);
+        const auto given = giveBackIn(file, anyRecord, giveImported(*current), records, outcome.restored);
         if (!given)
             return fail(given.error());
         unlisted.insert(unlisted.end(), given->begin(), given->end());
@@ -224,7 +235,8 @@ Result<Undone> undoImport(const Client& client)
 
 Restoration restoreImportsOf(const QString& entry)
 {
-    auto locked = lockRecords();
+    const auto settings = loadSettings();
+    auto locked = settings.and_then([](const Settings&) { return lockRecords(); });
     if (!locked)
         return {.errors = {locked.error()}};
     Records& records = locked->records;
@@ -236,7 +248,7 @@ Restoration restoreImportsOf(const QString& entry)
     for (const Client& client : clients::clientTable()) {
         Restored restored{&client};
         for (const QString& file : recordedFiles(client, records, isOfEntry))
-            keep(restoration, giveBackIn(file, isOfEntry, giveOriginal, records, restored), restored);
+            keep(restoration, giveBackIn(file, isOfEntry, giveImported(*settings), records, restored), restored);
         keep(restoration, restored);
     }
     if (restoration.errors.isEmpty())

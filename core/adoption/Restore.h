@@ -24,7 +24,7 @@ struct Undone {
     QStringList removedEntries;
 };
 
-/// Puts the imported servers back as they were, and keeps what the user has changed in the config since.
+/// Puts the imported servers back with their current settings, and keeps what the user has changed in the config since.
 Result<Undone> undoImport(const clients::Client& client);
 
 struct Restoration {
@@ -34,8 +34,8 @@ struct Restoration {
     QStringList errors;
 };
 
-/// Gives the clients from which this entry was imported their own definitions back. Call it before removing an entry,
-/// and remove the entry only when there are no errors.
+/// Gives the clients from which this entry was imported the server back, as it is now. Call it before removing an
+/// entry, and remove the entry only when there are no errors.
 Restoration restoreImportsOf(const QString& entry);
 
 /// Gives every client plain servers in place of our entries, and switches autostart off.

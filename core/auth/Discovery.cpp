@@ -104,7 +104,9 @@ Authority defaultsFor(const QUrl& server)
             .tokenEndpoint = origin + "/token",
             .registrationEndpoint = origin + "/register",
             .isGuessed = true,
-            .resource = server.path() == "/" ? origin : displayUrl(server)};
+            .resource = server.path() == "/"
+                            ? origin
+                            : server.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment)};
 }
 
 void discoverIssuer(Fetcher& fetcher, const Authority& known, const Completion<Authority>& done)

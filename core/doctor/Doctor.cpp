@@ -6,6 +6,7 @@
 #include "platform/LoginShell.h"
 #include "platform/Paths.h"
 #include "protocol/Revision.h"
+#include "settings/Sharing.h"
 #include "settings/Variables.h"
 
 namespace bk {
@@ -67,6 +68,10 @@ void Doctor::examineEntry(const Entry& entry, const QProcessEnvironment& login)
     for (const QString& option : entry.unknownOptions.keys())
         checkup.findings.push_back(
             {QString("this release has no option '%1'").arg(option), "Mend it in " + paths::settingsFile()});
+    if (!checkSharing(entry)) {
+        checkup.findings.push_back({"it is not shared, since it depends on its client's folder",
+                                    "Give it --cwd, or --unset shared, with `bridgekeeper set`."});
+    }
     if (!entry.enabled)
         return;
 

@@ -1,6 +1,7 @@
 #include "guard/ToolList.h"
 
 #include "protocol/Message.h"
+#include "protocol/ReadMoreName.h"
 
 namespace bk {
 namespace {
@@ -32,14 +33,8 @@ void ToolList::nameAfter(const QString& server)
 {
     if (!stem_.empty() || server.isEmpty())
         return;
-    // Clients put the server's name before a tool's, and some allow 60 characters for both.
-    constexpr qsizetype longestStem = 20;
-    static const QRegularExpression invalid("[^A-Za-z0-9_-]+");
-    static const QRegularExpression trimmed(R"(\A[^A-Za-z]+|[_-]+\z)");
-    stem_ = QString(server).replace(invalid, "_").remove(trimmed).left(longestStem).remove(trimmed).toStdString();
-    if (stem_.empty())
-        stem_ = "server";
-    readMoreName_ = stem_ + "_read_more";
+    stem_ = readMoreStem(server);
+    readMoreName_ = readMoreToolName(stem_);
 }
 
 Json ToolList::present(const std::vector<Json>& tools, const ToolFilter& filter, bool isPaging)
@@ -60,7 +55,7 @@ Json ToolList::present(const std::vector<Json>& tools, const ToolFilter& filter,
     if (isPaging) {
         nameAfter("server");
         for (int number = 2; names.contains(readMoreName_); ++number)
-            readMoreName_ = stem_ + std::to_string(number) + "_read_more";
+            readMoreName_ = readMoreToolName(stem_ + std::to_string(number));
         shown.push_back(readMoreTool(readMoreName_));
     }
     return Json::array(shown);

@@ -2,6 +2,7 @@
 
 #include "platform/Files.h"
 #include "platform/Native.h"
+#include "secrets/Masking.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -21,8 +22,7 @@ constexpr qsizetype mostTokens = 1000;
 
 /// The window works on files in a thread of its own.
 std::mutex secretsMutex;
-/// Longest first, so that a secret which contains another is masked whole.
-QStringList secrets;
+QStringList knownSecrets;
 /// Those of them that may be forgotten, oldest first.
 QStringList tokens;
 QString logPath;
@@ -30,9 +30,9 @@ QString logPath;
 /// Returns whether it is new. The caller holds the mutex.
 bool insertSecret(const QString& secret)
 {
-    if (secret.size() < shortestSecret || secrets.contains(secret))
+    if (secret.size() < shortestSecret || knownSecrets.contains(secret))
         return false;
-    secrets.insert(std::ranges::upper_bound(secrets, secret.size(), std::greater(), &QString::size), secret);
+    knownSecrets += secret;
     return true;
 }
 
@@ -71,9 +71,13 @@ QString olderFile(const QString& path)
 
 void addSecret(const QString& secret)
 {
+    if (secret.size() < shortestSecret)
+        return;
     const std::scoped_lock lock(secretsMutex);
-    if (!insertSecret(secret))
-        tokens.removeOne(secret);
+    for (const QString& form : secrets::formsOf(secret)) {
+        if (!insertSecret(form))
+            tokens.removeOne(form);
+    }
 }
 
 void addToken(const QString& token)
@@ -82,15 +86,13 @@ void addToken(const QString& token)
     if (insertSecret(token) || tokens.removeOne(token))
         tokens += token;
     if (tokens.size() > mostTokens)
-        secrets.removeOne(tokens.takeFirst());
+        knownSecrets.removeOne(tokens.takeFirst());
 }
 
 QString masked(QString text)
 {
     const std::scoped_lock lock(secretsMutex);
-    for (const QString& secret : std::as_const(secrets))
-        text.replace(secret, "***");
-    return text;
+    return secrets::masked(std::move(text), knownSecrets);
 }
 
 QString excerpt(const QString& text, qsizetype limit)

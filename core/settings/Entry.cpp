@@ -2,6 +2,9 @@
 
 #include "platform/Log.h"
 #include "platform/Paths.h"
+#include "secrets/Detection.h"
+#include "settings/CommandLine.h"
+#include "settings/Sharing.h"
 #include "settings/Url.h"
 
 #include <QDir>
@@ -54,7 +57,8 @@ QString programName(const QStringList& command)
     static const QRegularExpression plain(R"(\A[\w@./-]+\z)");
     const QString program = QFileInfo(command.first()).fileName();
     const QString script = command.value(QStringList{"-y", "--yes", "-m"}.contains(command.value(1)) ? 2 : 1);
-    if (!interpreter.match(program).hasMatch() || script.startsWith('-') || !plain.match(script).hasMatch())
+    if (!interpreter.match(program).hasMatch() || script.startsWith('-') || !plain.match(script).hasMatch()
+        || !secrets::partsOf({}, script).isEmpty())
         return program;
     return program + ' ' + QFileInfo(script).fileName();
 }
@@ -66,6 +70,11 @@ Kind Entry::kind() const
     if (!command.isEmpty())
         return Kind::Local;
     return manifest.isEmpty() ? Kind::Bridge : Kind::Adapter;
+}
+
+bool Entry::hasWorker() const
+{
+    return kind() != Kind::Local || (options.shared && !dependsOnClientFolder(*this));
 }
 
 QString Entry::target() const
@@ -100,7 +109,12 @@ void Entry::hideSecrets() const
 {
     hideUrlSecrets(QUrl(url));
     for (const QString& assignment : options.environment)
-        log::addSecret(assignment.section('=', 1));
+        std::ranges::for_each(secrets::partsOf(assignment.section('=', 0, 0), assignment.section('=', 1)),
+                              log::addSecret);
+    for (const QStringList& words : {command, splitCommandLine(options.launch).value_or(QStringList())}) {
+        for (qsizetype index = 1; index < words.size(); ++index)
+            std::ranges::for_each(secrets::partsOfArgument(words, index), log::addSecret);
+    }
 }
 
 QJsonObject Entry::toJson() const

@@ -22,7 +22,7 @@ struct Entry {
 
     Kind kind() const;
     /// Whether the Supervisor runs a worker for it.
-    bool hasWorker() const { return kind() != Kind::Local || options.shared; }
+    bool hasWorker() const;
     /// What it leads to, without secrets: a URL, a program's name or a manifest.
     QString target() const;
     /// How errors name the server: its name and target, or the target alone for a relay that has no entry.
@@ -30,7 +30,7 @@ struct Entry {
 
     /// Checks the target and that each option suits it.
     Result<> check() const;
-    /// Has the log mask the entry's variables and the secret parts of its URL.
+    /// Has the log mask the secret parts of the entry's URL, commands and variables.
     void hideSecrets() const;
 
     QJsonObject toJson() const;

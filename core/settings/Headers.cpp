@@ -2,6 +2,7 @@
 
 #include "platform/Files.h"
 #include "platform/Log.h"
+#include "secrets/Detection.h"
 #include "settings/Variables.h"
 
 #include <QTextStream>
@@ -35,9 +36,7 @@ Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironm
     return expandVariables(line, environment).and_then(parseHeader).transform([&headers](const Header& header) {
         std::erase_if(headers, [&header](const Header& old) { return old.isNamed(header.name); });
         headers.push_back(header);
-        // A server may quote the token without its scheme.
-        log::addSecret(header.value);
-        log::addSecret(header.value.sliced(header.value.lastIndexOf(' ') + 1));
+        std::ranges::for_each(secrets::partsOf(header.name, header.value), log::addSecret);
     });
 }
 
@@ -49,20 +48,31 @@ void addMissingHeaders(Headers& headers, const Headers& more)
     }
 }
 
+Result<QStringList> readHeaderFile(const QString& path)
+{
+    constexpr qint64 largestHeaderFile = 1 << 20;
+    return readFile(path, largestHeaderFile).transform([](const QByteArray& bytes) {
+        QStringList lines;
+        for (QTextStream text(bytes); !text.atEnd();) {
+            const QString line = text.readLine().trimmed();
+            lines += line.startsWith('#') ? QString() : line;
+        }
+        return lines;
+    });
+}
+
 Result<Headers> resolveHeaders(const Options& options, Headers headers)
 {
     if (options.headers.isEmpty() && options.headerFile.isEmpty())
         return headers;
     const QProcessEnvironment environment = environmentFor(options);
     if (!options.headerFile.isEmpty()) {
-        constexpr qint64 largestHeaderFile = 1 << 20;
-        const auto bytes = readFile(options.headerFile, largestHeaderFile);
-        if (!bytes)
-            return fail("--header-file: " + bytes.error());
-        QTextStream text(*bytes);
-        for (int number = 1; !text.atEnd(); ++number) {
-            const QString line = text.readLine().trimmed();
-            if (line.isEmpty() || line.startsWith('#'))
+        const auto lines = readHeaderFile(options.headerFile);
+        if (!lines)
+            return fail("--header-file: " + lines.error());
+        for (qsizetype number = 1; number <= lines->size(); ++number) {
+            const QString& line = lines->at(number - 1);
+            if (line.isEmpty())
                 continue;
             if (const auto added = addHeader(headers, line, environment); !added)
                 return fail(QString("%1, line %2: %3").arg(options.headerFile, QString::number(number), added.error()));

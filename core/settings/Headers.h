@@ -23,11 +23,13 @@ bool hasHeader(const Headers& headers, QByteArrayView name);
 bool isHeaderName(const QByteArray& name);
 Result<Header> parseHeader(const QString& line);
 
-/// Expands the variables in `line` and adds it, in place of a header of the same name. Its value becomes a secret
-/// that the log masks.
+/// Expands the variables in `line` and adds it, in place of a header of the same name. The log masks the
+/// secret parts of its value.
 Result<> addHeader(Headers& headers, const QString& line, const QProcessEnvironment& environment);
 /// Adds those of `more` whose names are not there yet.
 void addMissingHeaders(Headers& headers, const Headers& more);
+/// The file's lines, with no variable expanded. A comment becomes an empty line.
+Result<QStringList> readHeaderFile(const QString& path);
 /// `headers`, then those of --header-file, then those of --header.
 Result<Headers> resolveHeaders(const Options& options, Headers headers = {});
 

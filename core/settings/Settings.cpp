@@ -4,6 +4,7 @@
 #include "platform/Paths.h"
 #include "platform/UserFile.h"
 #include "protocol/QtJson.h"
+#include "settings/Sharing.h"
 
 #include <QJsonArray>
 #include <QSet>
@@ -120,9 +121,10 @@ Result<> Settings::add(const Entry& entry)
     }
     if (entries.size() >= mostEntries)
         return fail(QString("there are %1 entries already, which is the limit; remove one").arg(mostEntries));
-    return checkEntryName(entry.name).and_then([&] { return entry.check(); }).transform([&] {
-        entries.push_back(entry);
-    });
+    return checkEntryName(entry.name)
+        .and_then([&] { return entry.check(); })
+        .and_then([&] { return checkSharing(entry); })
+        .transform([&] { entries.push_back(entry); });
 }
 
 Result<Settings> loadSettings()
@@ -161,7 +163,11 @@ Result<> updateEntry(const QString& name, const std::function<Result<>(Entry&)>&
     return updateSettings([&](Settings& settings) {
         return settings.require(name).and_then([&](const Entry&) {
             Entry& entry = *settings.find(name);
-            return change(entry).and_then([&entry] { return entry.check(); });
+            // An entry that was saved with a --shared that has no effect can still be changed.
+            const bool wasValid = checkSharing(entry).has_value();
+            return change(entry).and_then([&entry] { return entry.check(); }).and_then([&] {
+                return wasValid ? checkSharing(entry) : Result<>();
+            });
         });
     });
 }

@@ -1,8 +1,8 @@
 #include "settings/Url.h"
 
 #include "platform/Log.h"
-
-#include <QUrlQuery>
+#include "secrets/Detection.h"
+#include "secrets/Masking.h"
 
 namespace bk {
 
@@ -13,7 +13,8 @@ Result<QUrl> parseServerUrl(const QString& text, bool allowHttp)
         // A password may hold a `?` and a query an `@`, so only what lies between the two is safe to show.
         const qsizetype host = text.lastIndexOf('@') + 1;
         const QString shown = (host > 0 ? "…@" : "") + text.section('?', 0, 0).mid(host);
-        return fail(QString("'%1' is not an http or https URL; write it like https://example.com/mcp").arg(shown));
+        return fail(QString("'%1' is not an http or https URL; write it like https://example.com/mcp")
+                        .arg(secrets::masked(shown, secrets::partsOf({}, "url://" + shown.section("://", -1)))));
     }
     if (url.scheme() == "http" && !allowHttp && !isLoopback(url)) {
         return fail(QString("%1 is plain HTTP to another machine, which anyone on the way can read; "
@@ -46,17 +47,14 @@ bool isSameOrigin(const QUrl& left, const QUrl& right)
 
 QString displayUrl(const QUrl& url)
 {
-    return url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    const QString shown = url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    return secrets::masked(shown, secrets::partsOf({}, shown));
 }
 
 void hideUrlSecrets(const QUrl& url)
 {
-    for (const auto encoding : {QUrl::FullyEncoded, QUrl::PrettyDecoded}) {
-        for (const QString& part : {url.userName(encoding), url.password(encoding), url.query(encoding)})
-            log::addSecret(part);
-        for (const auto& item : QUrlQuery(url).queryItems(encoding))
-            log::addSecret(item.second);
-    }
+    for (const auto encoding : {QUrl::FullyEncoded, QUrl::PrettyDecoded})
+        std::ranges::for_each(secrets::partsOf({}, url.toString(encoding)), log::addSecret);
 }
 
 } // namespace bk

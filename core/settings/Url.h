@@ -15,7 +15,7 @@ bool isHttp(const QUrl& url);
 bool isLoopback(const QUrl& url);
 bool isSameOrigin(const QUrl& left, const QUrl& right);
 
-/// Without user, password, query or fragment.
+/// Without user, password, query or fragment, and with keys in the path masked. It is for reading only.
 QString displayUrl(const QUrl& url);
 /// Has the log mask what displayUrl() leaves out.
 void hideUrlSecrets(const QUrl& url);

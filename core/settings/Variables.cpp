@@ -11,14 +11,19 @@ QProcessEnvironment environmentFor(const Options& options)
     return withAssignments(QProcessEnvironment::systemEnvironment(), options.environment);
 }
 
+const QRegularExpression& variableReference()
+{
+    static const QRegularExpression reference(R"(\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\})");
+    return reference;
+}
+
 Result<QString> expandVariables(const QString& text, const QProcessEnvironment& environment)
 {
     if (!text.contains("${"))
         return text;
-    static const QRegularExpression reference(R"(\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?\})");
     QString expanded;
     qsizetype copied = 0;
-    for (const auto& match : reference.globalMatch(text)) {
+    for (const auto& match : variableReference().globalMatch(text)) {
         const QString name = match.captured(1);
         const bool hasDefault = match.capturedStart(2) >= 0;
         if (!hasDefault && !environment.contains(name))

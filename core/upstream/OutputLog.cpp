@@ -9,6 +9,15 @@ namespace {
 
 constexpr qsizetype longestLogLine = 16 * 1024;
 
+/// The two ends of an oversize line. The cut may have gone through a secret, whose rest would not be recognised.
+QString withoutCutWords(const QByteArray& ends)
+{
+    const QByteArray head = ends.first(ends.size() / 2);
+    const QByteArray tail = ends.sliced(head.size());
+    return log::masked(QString::fromUtf8(head)).section(' ', 0, -2) + " … "
+           + log::masked(QString::fromUtf8(tail)).section(' ', 1);
+}
+
 } // namespace
 
 OutputLog::OutputLog(std::unique_ptr<Stream> stream) : stream_(std::move(stream)), reader_(longestLogLine)
@@ -32,7 +41,7 @@ QString OutputLog::lastWords()
 
 void OutputLog::write(const QByteArray& line)
 {
-    qCInfo(lcBridge).noquote() << QString::fromUtf8(line.left(longestLogLine));
+    qCInfo(lcBridge).noquote() << log::masked(QString::fromUtf8(line)).left(longestLogLine);
 }
 
 /// One log message for all the lines of a read, which keeps a flood cheap.
@@ -48,7 +57,7 @@ void OutputLog::take(std::string_view bytes)
 QString OutputLog::remember(const Line& line)
 {
     constexpr qsizetype linesKept = 8;
-    QString text = QString::fromUtf8(line.text);
+    QString text = line.oversize ? withoutCutWords(line.text) : QString::fromUtf8(line.text);
     // A stack trace's frames would push out the line that names the error.
     if (!line.text.startsWith("    at "))
         lastLines_ += text;

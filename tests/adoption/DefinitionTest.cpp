@@ -57,21 +57,21 @@ const Suite<DefinitionTest> definitionSuite;
 void DefinitionTest::readsEachClientsShapes_data()
 {
     addCaseColumns();
-    const char* program = "node a.js (env K=***)";
-    const char* remote = "https://h.test/mcp (header X:***)";
-    addCase("flat", "claude-desktop", R"({"command":"node","args":["a.js"],"env":{"K":"${V}"}})", program);
-    addCase("number", "vscode", R"({"type":"stdio","command":"node","args":["a.js"],"env":{"K":1}})", program);
-    addCase("one line", "cursor", R"({"command":"node a.js","env":{"K":"v"}})", program);
-    addCase("old Zed", "zed", R"({"command":{"path":"node","args":["a.js"],"env":{"K":"v"}}})", program);
-    addCase("nested", "cline", R"({"url":"x","transport":{"command":"node","args":["a.js"],"env":{"K":"v"}}})",
+    const char* program = "node a.js (env KEY=***)";
+    const char* remote = "https://h.test/mcp (header Key:***)";
+    addCase("flat", "claude-desktop", R"({"command":"node","args":["a.js"],"env":{"KEY":"${V}"}})", program);
+    addCase("number", "vscode", R"({"type":"stdio","command":"node","args":["a.js"],"env":{"KEY":1}})", program);
+    addCase("one line", "cursor", R"({"command":"node a.js","env":{"KEY":"v"}})", program);
+    addCase("old Zed", "zed", R"({"command":{"path":"node","args":["a.js"],"env":{"KEY":"v"}}})", program);
+    addCase("nested", "cline", R"({"url":"x","transport":{"command":"node","args":["a.js"],"env":{"KEY":"v"}}})",
             program);
     addCase("folder", "codex", R"({"command":"node","cwd":"/srv"})", "node (cwd /srv)");
     addCase("ignored folder", "claude-desktop", R"({"command":"node","cwd":"/srv","env":null})", "node");
-    addCase("typed", "claude-code", R"({"type":"streamable-http","url":"https://h.test/mcp","headers":{"X":"1"}})",
+    addCase("typed", "claude-code", R"({"type":"streamable-http","url":"https://h.test/mcp","headers":{"Key":"1"}})",
             remote);
-    addCase("serverUrl", "windsurf", R"({"serverUrl":"https://h.test/mcp","headers":{"X":"1"}})", remote);
-    addCase("httpUrl", "gemini", R"({"httpUrl":"https://h.test/mcp","headers":{"X":"1"}})", remote);
-    addCase("http_headers", "codex", R"({"url":"https://h.test/mcp","http_headers":{"X":"1"}})", remote);
+    addCase("serverUrl", "windsurf", R"({"serverUrl":"https://h.test/mcp","headers":{"Key":"1"}})", remote);
+    addCase("httpUrl", "gemini", R"({"httpUrl":"https://h.test/mcp","headers":{"Key":"1"}})", remote);
+    addCase("http_headers", "codex", R"({"url":"https://h.test/mcp","http_headers":{"Key":"1"}})", remote);
     addCase("sse", "windsurf", R"({"url":"https://h.test","transport":"sse"})", "https://h.test (transport sse)");
     addCase("plain HTTP", "cursor", R"({"url":"http://h.test"})", "http://h.test (allow-http)");
     addCase("OAuth client", "claude-code",
@@ -84,7 +84,7 @@ void DefinitionTest::readsEachClientsShapes_data()
         R"({"command":"mcp-remote","args":["https://h.test","8123","--static-oauth-client-metadata","{\"scope\":\"a\"}"]})",
         "https://h.test (scope a, callback-port 8123)");
     addCase("behind cmd", "claude-desktop",
-            R"({"command":"cmd","args":["/c","npx","mcp-remote@0.1.2","--header","X:1","https://h.test/mcp"]})",
+            R"({"command":"cmd","args":["/c","npx","mcp-remote@0.1.2","--header","Key:1","https://h.test/mcp"]})",
             remote);
 }
 
@@ -166,7 +166,8 @@ void DefinitionTest::describingAnEntryShowsNoSecret()
     const Entry local{.command = {"npx", "-y", "@a/server", "/srv", "--key", "hunter", "--key=hunter2", "K=hunter2",
                                   "postgres://u:hunter2@h/db", "https://h.test/?k=hunter2", "sk-hunter2"},
                       .options = {.environment = {"K=hunter2"}}};
-    QCOMPARE(describe(local), "npx -y @a/server /srv --key *** --key=*** *** *** https://h.test/ *** (env K=***)");
+    QCOMPARE(describe(local),
+             "npx -y @a/server /srv --key *** --key=*** K=*** postgres://***@h/db https://h.test/?*** *** (env K=***)");
     const Entry remote{.url = "https://u:hunter2@h.test/mcp?k=hunter2", .options = {.headers = {"X: hunter2"}}};
     QCOMPARE(describe(remote), "https://h.test/mcp (header X:***)");
 }

@@ -2,6 +2,7 @@
 #include "adoption/Import.h"
 
 #include "settings/Settings.h"
+#include "settings/Sharing.h"
 #include "tests/adoption/Machine.h"
 
 namespace bk::test {
@@ -15,6 +16,10 @@ private slots:
     void undoGivesTheSameBytesBack();
     void undoKeepsLaterEdits();
     void undoKeepsEntriesThatAreUsedOrChanged();
+    void undoAndRemoveGiveBackTheCurrentSettings();
+    void anAllowedToolsListHasReadMoreWhileImported();
+    void neverSharesAServerThatDependsOnItsClientsFolder();
+    void refusesASecondValueForAFlag();
     void mergesOnlyIdenticalDefinitions();
     void plansThatWereMadeTogetherApplyOneAfterAnother();
     void anImportThatWasCutShortCanBeRepeatedOrUndone();
@@ -120,6 +125,63 @@ void ImportTest::undoKeepsEntriesThatAreUsedOrChanged()
     QCOMPARE(m.run({"uninstall", "unlisted", "--client", "cursor"}).code, 0);
     QCOMPARE(m.import("cursor", "--undo").code, 0);
     QCOMPARE(m.entries(), (QStringList{"mine", "used", "edited", "unlisted"}));
+}
+
+void ImportTest::undoAndRemoveGiveBackTheCurrentSettings()
+{
+    for (const QStringList& command : {QStringList{"remove", "notes"}, {"import", "--client", "cursor", "--undo"}}) {
+        Machine m;
+        m.put("cursor", notesConfig);
+        QCOMPARE(m.import("cursor").code, 0);
+        QCOMPARE(m.run({"set", "notes", "--env", "KEY=newer"}).code, 0);
+        QCOMPARE(m.run(command).code, 0);
+        QCOMPARE(m.config("cursor").definition("notes")["env"]["KEY"].toText(), "newer");
+    }
+}
+
+void ImportTest::anAllowedToolsListHasReadMoreWhileImported()
+{
+    const QMap<QString, QByteArray> texts{
+        {"gemini", R"({"mcpServers": {"db": {"command": "db", "includeTools": [ "query" ]}}})"},
+        {"codex", "[mcp_servers.db]\ncommand = 'db'\nenabled_tools = [ 'query' ]\n"}};
+    for (const QString& client : texts.keys()) {
+        Machine m;
+        m.put(client, texts[client]);
+        QCOMPARE(m.import(client).code, 0);
+        QVERIFY(m.text(client).contains("db_read_more"));
+        QCOMPARE(m.import(client, "--undo").code, 0);
+        QCOMPARE(m.text(client), texts[client]);
+
+        QCOMPARE(m.import(client).code, 0);
+        QCOMPARE(m.run({"set", "db", "--env", "K=v"}).code, 0);
+        QCOMPARE(m.run({"eject"}).code, 0);
+        QVERIFY(m.text(client).contains("query") && !m.text(client).contains("read_more"));
+    }
+}
+
+void ImportTest::neverSharesAServerThatDependsOnItsClientsFolder()
+{
+    for (const char* word : {".", "../x", "--root=.", ".:/work", "src/index.js", "$PWD/x"})
+        QVERIFY2(!(Entry{.command = {"s", word}, .options = {.shared = true}}).hasWorker(), word);
+    for (const char* word : {"@a/b", "mcp/git", "/a b/c.js", "https://h.test/a.json", "--root=/srv"})
+        QVERIFY2(!dependsOnClientFolder({.command = {"s", word}}), word);
+
+    Machine m;
+    m.put("cursor", R"({"mcpServers": {"files": {"command": "files", "args": ["."]}}})");
+    VERIFY_CONTAINS(m.run({"import", "--client", "cursor", "--yes", "--shared"}).out, "not shared");
+    QCOMPARE(m.run({"set", "files", "--shared"}).code, 2);
+    QCOMPARE(m.run({"add", "other", "--shared", "--", "files", "--root=."}).code, 2);
+    QVERIFY(!m.read(settingsPath).contains("shared"));
+}
+
+void ImportTest::refusesASecondValueForAFlag()
+{
+    Machine m;
+    QCOMPARE(m.run({"add", "notes", "--", "notes"}).code, 0);
+    const Outcome outcome = m.run({"install", "notes", "--client", "cursor", "--client", "zed"});
+    QCOMPARE(outcome.code, 2);
+    VERIFY_CONTAINS(outcome.err, "--client: it takes one value");
+    QCOMPARE(m.run({"set", "notes", "--cwd", "/a", "--cwd", "/b"}).code, 2);
 }
 
 void ImportTest::mergesOnlyIdenticalDefinitions()
