@@ -149,6 +149,7 @@ std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
     // The worker's own relay guards the results, applies the timeouts and decides when to give up.
     SessionConfig& session = backend->config.session;
     session.maxDisconnectedTime = session.requestTimeout = session.stepTimeout = 0ms;
+    session.isBehindWorker = true;
     session.isLazy = false;
     session.idleStop = 0ms;
     backend->config.guard = {};

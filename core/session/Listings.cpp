@@ -31,6 +31,7 @@ bool Listings::covers(Method method)
 void Listings::begin(const Json& handshakeParams)
 {
     client_ = std::string(handshakeParams["protocolVersion"].raw()).append(handshakeParams["capabilities"].raw());
+    clientName_ = handshakeParams["clientInfo"]["name"].raw();
     shown_.clear();
 }
 
@@ -134,6 +135,7 @@ std::string Listings::keyOf(const Message& request) const
     return (client_ + '\n')
         .append(meta[revision::versionKey].raw())
         .append(meta[revision::capabilitiesKey].raw())
+        .append(keepsClientsApart_ ? clientName_ + meta[revision::clientInfoKey]["name"].toString() : "")
         .append(nameOf(request.method()))
         .append(request.param("cursor").raw());
 }

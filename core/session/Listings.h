@@ -16,6 +16,8 @@ public:
     static bool covers(Method method);
 
     void useCatalogue(Catalogue* catalogue) { catalogue_ = catalogue; }
+    /// For lists that a worker has already fitted to the client, which no other client may get.
+    void keepClientsApart(bool keeps) { keepsClientsApart_ = keeps; }
     /// Starts afresh for a client's `initialize`.
     void begin(const Json& handshakeParams);
 
@@ -54,7 +56,9 @@ private:
 
     Catalogue* catalogue_ = nullptr;
     std::string client_;
+    std::string clientName_;
     bool asksForRoots_ = false;
+    bool keepsClientsApart_ = false;
     std::map<std::string, Shown> shown_;
     std::set<std::string> readOnlyTools_;
 };

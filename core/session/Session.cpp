@@ -20,6 +20,7 @@ Session::Session(Host& host, const Clock& clock, Upstream& upstream, Breaker& br
       idPrefix_(std::string(ownIdPrefix) + std::to_string(seed) + '-')
 {
     listings_.useCatalogue(config_.catalogue);
+    listings_.keepClientsApart(config_.isBehindWorker);
     QObject::connect(&breaker_, &Breaker::changed, &context_, [this] { handle([] {}); });
 }
 
@@ -297,6 +298,7 @@ void Session::finishWindingDown()
         std::tie(upstream_, config_) = *successor;
         upstream_->setPaused(paused_);
         listings_.useCatalogue(config_.catalogue);
+        listings_.keepClientsApart(config_.isBehindWorker);
     }
     reconnection_.setInterval(config_.retryInterval);
     lastError_.clear();

@@ -50,6 +50,7 @@ struct SessionConfig {
     /// How long the upstream stays open unused; 0 means for ever.
     Duration idleStop{};
     Catalogue* catalogue = nullptr;
+    bool isBehindWorker = false;
 };
 
 enum class Ending { Drained, TimedOut };

@@ -149,7 +149,7 @@ void ProcessUpstream::onLine(const Line& line)
     const bool isBrokenReply = line.oversize || (!line.text.contains(R"("method")") && !Json::parse(line.text));
     const Failure failure = line.oversize ? oversizeFailure() : unreadableFailure(messages.error());
     if (!isBrokenReply || !line.text.startsWith('{') || !outstanding_.failByText(line.text, failure, *listener_))
-        OutputLog::write(line.text);
+        OutputLog::write(line.oversize ? "left out a line, because " + failure.detail.toUtf8() : line.text);
 }
 
 /// No process runs now.

@@ -28,6 +28,7 @@ private slots:
     void announcesAListOnlyWhenItDiffers();
     void theCatalogueAnswersForAServerThatIsDownOrOff();
     void theCatalogueAnswersForAServerSlowerThanTwoSeconds();
+    void aListThatWasFittedToOneClientReachesNoOther();
     void theCatalogueAnswersAProbeThatIsRefused();
     void withNoCatalogueEmptyListsComeAfter20SecondsAndRealOnesLater();
 };
@@ -289,6 +290,22 @@ void WaitingTest::theCatalogueAnswersForAServerSlowerThanTwoSeconds()
     f.upstream.tools = "[]"_json;
     f.upstream.answer("tools/list");
     QCOMPARE(f.told(), "1:ok tools/list_changed");
+}
+
+void WaitingTest::aListThatWasFittedToOneClientReachesNoOther()
+{
+    MemoryCatalogue catalogue;
+    const auto isAnswered = [&catalogue](const char* client, bool isUp) {
+        SessionFixture f{{.catalogue = &catalogue, .isBehindWorker = true}};
+        if (!isUp)
+            f.upstreamGoesDown();
+        f.clientRequests(0, Method::Initialize, Json().with("clientInfo", Json().with("name", Json::string(client))));
+        f.clientRequests(1, Method::ListTools);
+        return f.told() == "0:ok 1:ok";
+    };
+    QVERIFY(isAnswered("claude-ai", true));
+    QVERIFY(isAnswered("claude-ai", false));
+    QVERIFY(!isAnswered("my-script", false));
 }
 
 void WaitingTest::theCatalogueAnswersAProbeThatIsRefused()
