@@ -20,6 +20,7 @@ Cell timeCell(WallTime time)
 QString activityTables(const Activity& activity)
 {
     std::vector<std::vector<Cell>> changes;
+    changes.reserve(activity.timeline.size());
     for (const StateChange& change : activity.timeline)
         changes.push_back(
             {timeCell(change.at), {nameOf(change.state), colourOf(change.state)}, {log::excerpt(change.error)}});

@@ -14,7 +14,7 @@ Json compacted(const Json& json)
     bool inString = false;
     bool escaped = false;
     for (const char c : json.raw()) {
-        if (inString || std::string_view(" \t\r\n").find(c) == std::string_view::npos)
+        if (inString || !std::string_view(" \t\r\n").contains(c))
             out += c;
         inString = inString != (c == '"' && !escaped);
         escaped = c == '\\' && !escaped;

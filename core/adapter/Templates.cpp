@@ -37,7 +37,7 @@ struct UriVariable {
 bool takesText(const Json& property, const Json& inputSchema)
 {
     if (const Json type = property["type"])
-        return type.raw().find("string") != std::string_view::npos;
+        return type.raw().contains("string");
     if (const Json choices = property["enum"])
         return std::ranges::any_of(choices.elements(), &Json::isString);
     if (const Json reference = property["$ref"])

@@ -32,7 +32,7 @@ private:
 
     void skipTo(std::string_view stops)
     {
-        while (!atEnd() && stops.find(next()) == std::string_view::npos)
+        while (!atEnd() && !stops.contains(next()))
             ++at_;
     }
 

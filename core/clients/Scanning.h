@@ -11,7 +11,7 @@ inline constexpr std::string_view blanks = " \t";
 
 inline bool isAt(const QByteArray& text, qsizetype at, std::string_view characters)
 {
-    return at >= 0 && at < text.size() && characters.find(text[at]) != std::string_view::npos;
+    return at >= 0 && at < text.size() && characters.contains(text[at]);
 }
 
 inline qsizetype skipForward(const QByteArray& text, qsizetype at, std::string_view characters)

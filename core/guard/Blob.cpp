@@ -40,7 +40,9 @@ std::string_view Blob::text()
 {
     if (text_.size() == size_)
         return viewOf(text_);
-    if (mapped_ == nullptr && (mapped_ = file_->map(0, size_)) == nullptr)
+    if (mapped_ == nullptr)
+        mapped_ = file_->map(0, size_);
+    if (mapped_ == nullptr)
         throw std::bad_alloc();
     return {reinterpret_cast<const char*>(mapped_), static_cast<size_t>(size_)};
 }

@@ -144,7 +144,7 @@ std::vector<Part> Dissection::parts() const
     for (const auto& member : largeMembers_)
         capacity += member.value.size();
     makeRoom(text, capacity);
-    const auto faulting = faultInBackground(text);
+    [[maybe_unused]] const auto faulting = faultInBackground(text);
 
     std::vector<Part> parts;
     const auto endPart = [&](const QString& label) -> Part& {

@@ -121,7 +121,7 @@ void Skipper::readBlock(size_t at)
 std::string decode(std::string_view token)
 {
     const std::string_view content = token.substr(1, token.size() - 2);
-    if (content.find('\\') == std::string_view::npos)
+    if (!content.contains('\\'))
         return std::string(content);
     const auto json = Json::parse(QByteArray(token.data(), std::ssize(token)));
     return json ? json->toString() : std::string(content);

@@ -34,7 +34,8 @@ void cutRecords(std::string_view text, Page& page, qsizetype room, int mostRecor
     while (at.recordEnd == 0 && text[at.offset] != ']' && at.index - page.from.index < mostRecords) {
         const size_t end = walk::skipValue(text, at.offset);
         const std::string_view record = text.substr(at.offset, end - at.offset);
-        if (std::ssize(record) >= left || takeFitting(record, --left).size() < record.size()) {
+        --left; // The comma or bracket before it.
+        if (std::ssize(record) > left || takeFitting(record, left).size() < record.size()) {
             at.recordEnd = at.index == page.from.index ? end : 0;
             break;
         }
@@ -46,7 +47,8 @@ void cutRecords(std::string_view text, Page& page, qsizetype room, int mostRecor
         const std::string_view piece = cutText(text.substr(at.offset, at.recordEnd - at.offset), room);
         page.kind = Page::Kind::PieceOfRecord;
         page.text = QByteArray(piece.data(), std::ssize(piece));
-        if ((at.offset += piece.size()) == at.recordEnd)
+        at.offset += piece.size();
+        if (at.offset == at.recordEnd)
             at = {nextRecord(text, at.recordEnd), at.index + 1};
     }
     page.endsPart = at.recordEnd == 0 && text[at.offset] == ']';

@@ -104,7 +104,7 @@ Json::Type Json::type() const
 std::string Json::toString() const
 {
     const std::string_view content = isString() ? raw_.substr(1, raw_.size() - 2) : "";
-    if (content.find('\\') == std::string_view::npos)
+    if (!content.contains('\\'))
         return std::string(content);
     QByteArray text;
     appendUnescaped(text, content);

@@ -72,7 +72,7 @@ private:
 bool isNumber(std::string_view token)
 {
     const auto take = [&token](std::string_view choices) {
-        const bool found = !token.empty() && choices.find(token.front()) != std::string_view::npos;
+        const bool found = !token.empty() && choices.contains(token.front());
         token.remove_prefix(found ? 1 : 0);
         return found;
     };
@@ -251,7 +251,7 @@ Json::Members Json::members() const
         members.push_back({std::string(key.substr(1, key.size() - 2)), slice(abridged.inWhole(value))});
     }
     for (Member& member : members) {
-        if (member.key.find('\\') != std::string::npos)
+        if (member.key.contains('\\'))
             member.key = fromValid('"' + QByteArray::fromStdString(member.key) + '"').toString();
     }
     return members;

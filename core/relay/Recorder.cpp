@@ -15,7 +15,7 @@ bool isError(const Message& reply)
     constexpr size_t reach = 200;
     const std::string_view result = reply.result().raw();
     const bool mayBe =
-        result.substr(0, reach).find("isError") != std::string_view::npos
+        result.substr(0, reach).contains("isError")
         || result.find("isError", result.size() - std::min(result.size(), 16 * reach)) != std::string_view::npos;
     return reply.error() || (mayBe && reply.result()["isError"].isTrue());
 }

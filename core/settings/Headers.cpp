@@ -17,7 +17,7 @@ bool hasHeader(const Headers& headers, QByteArrayView name)
 bool isHeaderName(const QByteArray& name)
 {
     return !name.isEmpty() && std::ranges::all_of(name, [](char c) {
-        return c > ' ' && c < 0x7F && std::string_view(R"("(),/:;<=>?@[\]{})").find(c) == std::string_view::npos;
+        return c > ' ' && c < 0x7F && !std::string_view(R"("(),/:;<=>?@[\]{})").contains(c);
     });
 }
 

@@ -16,7 +16,7 @@ using control::Verb;
 Duration retryIntervalOf(Entry entry)
 {
     // A bad variable is reported by the worker.
-    static_cast<void>(applyEnvironment(entry.options));
+    std::ignore = applyEnvironment(entry.options);
     return entry.options.retryInterval();
 }
 

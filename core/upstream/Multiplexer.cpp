@@ -20,6 +20,7 @@ Message sharedHandshake(const Json& id)
 class Multiplexer::Port final : public Upstream {
 public:
     explicit Port(Multiplexer& owner) : owner_(owner), seat_(owner.seats_.emplace(owner.seats_.end())) {}
+    // NOLINTNEXTLINE(bugprone-exception-escape): only a lack of memory throws here.
     ~Port() override
     {
         owner_.close(*seat_, {});

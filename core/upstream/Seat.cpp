@@ -12,7 +12,7 @@ constexpr size_t mostMissedChanges = 1024;
 bool isWithin(std::string_view uri, std::string_view whole)
 {
     return uri.starts_with(whole)
-           && (uri == whole || whole.ends_with('/') || std::string_view("/#?").find(uri[whole.size()]) != uri.npos);
+           && (uri == whole || whole.ends_with('/') || std::string_view("/#?").contains(uri[whole.size()]));
 }
 
 } // namespace

@@ -21,7 +21,7 @@ QByteArray headerValue(const std::string& text)
 
 bool mentionsMirror(const Json& json)
 {
-    return json.raw().find(mirrorKey) != std::string_view::npos;
+    return json.raw().contains(mirrorKey);
 }
 
 bool holdsAnnotation(const Json& json)

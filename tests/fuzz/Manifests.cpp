@@ -23,7 +23,7 @@ void checkRequest(const Manifest& manifest, Method method, const Json& params)
 /// Whatever a schema takes, its negation refuses.
 void checkNegation(const Json& schema, const Json& arguments)
 {
-    if (schema.raw().find("$ref") != std::string_view::npos || !arguments.isObject())
+    if (schema.raw().contains("$ref") || !arguments.isObject())
         return;
     const auto verdict = Schema::compile(schema, {}).value().check(arguments);
     const auto negation = Schema::compile(Json::object({{"not", schema}}), {});

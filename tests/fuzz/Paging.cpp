@@ -54,7 +54,7 @@ void requireWhole(const Replies& pages, const QByteArray& text)
     // What only looks like an array is cut like one, and may lose nothing but punctuation.
     const auto content = [&shape](QByteArray bytes) {
         const std::string_view lost = shape.kind == Shape::Kind::Array ? "[], \t\r\n" : "";
-        bytes.removeIf([lost](char c) { return lost.find(c) != std::string_view::npos; });
+        bytes.removeIf([lost](char c) { return lost.contains(c); });
         return bytes;
     };
     REQUIRE(content(test::joined(pages)) == content(text));
@@ -89,7 +89,7 @@ void checkSearch(test::GuardFixture& f, const Json& cursor, const Json& json, co
         recordsIn(pagesFrom(f, f.readMore(cursor, Json().with("search", Json::string(word)))));
     auto next = found.begin();
     for (const Json& record : json.elements()) {
-        if (record.raw().find(word) == std::string_view::npos || record.raw().find('\\') != std::string_view::npos)
+        if (!record.raw().contains(word) || record.raw().contains('\\'))
             continue;
         next = std::find(next, found.end(), record);
         REQUIRE(next++ != found.end());

@@ -35,6 +35,7 @@ void SharedTest::fiveClientsUseOneProcessThroughACrash()
         QCOMPARE(serverPid(*clients.back()), pidIn(world, "starts"));
     }
     std::vector<Json> ids;
+    ids.reserve(clients.size());
     for (size_t n = 0; n < clients.size(); ++n)
         ids.push_back(clients[n]->startEcho(QString::number(n)));
     for (size_t n = 0; n < clients.size(); ++n)
