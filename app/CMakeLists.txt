@@ -1,6 +1,6 @@
 bk_library(cli cli ipc CLI11::CLI11)
 bk_library(commands commands cli)
-target_link_libraries(commands PRIVATE adapter adoption auth clients demo doctor probe relay supervisor)
+target_link_libraries(commands PRIVATE adapter adoption clients demo doctor oauth probe supervisor worker)
 
 add_executable(bridgekeeper main.cpp)
 target_link_libraries(bridgekeeper PRIVATE commands)

@@ -1,8 +1,8 @@
 // `bridgekeeper-keychain`: loads, saves or erases one secret in the system keychain, as auth/Keychain.h describes.
-#include "auth/Keychain.h"
+#include "transport/oauth/Keychain.h"
 
-#include "platform/Program.h"
-#include "platform/keychain/Condition.h"
+#include "base/platform/Program.h"
+#include "base/platform/keychain/Condition.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>

@@ -1,9 +1,9 @@
 // `bridgekeeper`: the relays, the Supervisor and the commands that manage them.
 #include "app/cli/Dispatch.h"
 #include "app/commands/Commands.h"
-#include "platform/Bytes.h"
-#include "platform/Log.h"
-#include "platform/Program.h"
+#include "base/platform/Bytes.h"
+#include "base/platform/Log.h"
+#include "base/platform/Program.h"
 
 #include <QCoreApplication>
 

@@ -1,8 +1,8 @@
 // `bridgekeeper-tray`: the tray icon and the window, and the Supervisor's host when no other process is.
 #include "app/cli/Command.h"
-#include "platform/Log.h"
-#include "platform/Paths.h"
-#include "platform/Program.h"
+#include "base/platform/Log.h"
+#include "base/platform/Paths.h"
+#include "base/platform/Program.h"
 #include "ui/Desktop.h"
 #include "ui/SingleInstance.h"
 #include "ui/StateIcon.h"

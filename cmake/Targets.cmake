@@ -30,9 +30,9 @@ function(bk_precompile name)
 endfunction()
 bk_precompile(precompiled)
 
-# bk_library(NAME FOLDER [LIBRARY...]) builds every source in FOLDER.
+# bk_library(NAME FOLDER [LIBRARY...]) builds every source in FOLDER and below it.
 function(bk_library name folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
     target_precompile_headers(${name} REUSE_FROM ${precompiled})

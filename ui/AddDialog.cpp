@@ -1,8 +1,8 @@
 #include "ui/AddDialog.h"
 
-#include "adoption/Description.h"
-#include "platform/Log.h"
-#include "settings/Settings.h"
+#include "base/platform/Log.h"
+#include "base/settings/Settings.h"
+#include "manage/adoption/Description.h"
 #include "ui/Background.h"
 #include "ui/Phrases.h"
 

@@ -1,5 +1,5 @@
 // The widgets of the AddDialog, and how they look at each stage.
-#include "adapter/Manifest.h"
+#include "transport/adapter/Manifest.h"
 #include "ui/AddDialog.h"
 #include "ui/Placement.h"
 #include "ui/StateIcon.h"

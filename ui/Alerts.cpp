@@ -1,7 +1,7 @@
 #include "ui/Alerts.h"
 
-#include "clients/Client.h"
-#include "platform/Log.h"
+#include "base/platform/Log.h"
+#include "manage/clients/Client.h"
 
 namespace bk::ui {
 namespace {

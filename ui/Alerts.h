@@ -2,7 +2,7 @@
 // waiting. Each is told once, until its entry has recovered.
 #pragma once
 
-#include "ipc/Status.h"
+#include "base/ipc/Status.h"
 
 #include <QCoreApplication>
 

@@ -2,7 +2,7 @@
 // rest.
 #pragma once
 
-#include "ipc/Activity.h"
+#include "base/ipc/Activity.h"
 
 #include <QWidget>
 

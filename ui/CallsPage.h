@@ -1,7 +1,7 @@
 // An entry's recent calls, newest first.
 #pragma once
 
-#include "ipc/Activity.h"
+#include "base/ipc/Activity.h"
 #include "ui/Labels.h"
 
 #include <QTreeWidget>

@@ -1,6 +1,6 @@
 #include "ui/ClientsPage.h"
 
-#include "clients/Install.h"
+#include "manage/clients/Install.h"
 #include "ui/Background.h"
 #include "ui/Look.h"
 

@@ -1,6 +1,6 @@
 #include "ui/ConnectionTest.h"
 
-#include "auth/SignIn.h"
+#include "transport/oauth/SignIn.h"
 
 namespace bk::ui {
 namespace {

@@ -1,7 +1,7 @@
 // Finds out, without blocking, whether an entry that is not saved yet leads to a working server.
 #pragma once
 
-#include "probe/Probe.h"
+#include "manage/probe/Probe.h"
 
 namespace bk::ui {
 

@@ -2,7 +2,7 @@
 // an entry is counting down, so an idle tray never wakes.
 #pragma once
 
-#include "platform/Timer.h"
+#include "base/platform/Timer.h"
 #include "ui/EntryModel.h"
 
 namespace bk::ui {

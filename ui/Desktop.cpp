@@ -1,8 +1,8 @@
 #include "ui/Desktop.h"
 
-#include "platform/Files.h"
-#include "platform/Log.h"
-#include "platform/Paths.h"
+#include "base/platform/Files.h"
+#include "base/platform/Log.h"
+#include "base/platform/Paths.h"
 #include "ui/AddDialog.h"
 #include "ui/Background.h"
 #include "ui/ImportDialog.h"

@@ -1,7 +1,7 @@
 // All that the user sees, wired together: the tray icon, its menu, the window and the dialogs.
 #pragma once
 
-#include "platform/Timer.h"
+#include "base/platform/Timer.h"
 #include "ui/Alerts.h"
 #include "ui/TrayMenu.h"
 #include "ui/Window.h"

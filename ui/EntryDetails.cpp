@@ -1,8 +1,8 @@
 #include "ui/EntryDetails.h"
 
-#include "auth/SharedSignIn.h"
-#include "platform/Log.h"
-#include "settings/Settings.h"
+#include "base/platform/Log.h"
+#include "base/settings/Settings.h"
+#include "transport/oauth/SharedSignIn.h"
 #include "ui/Background.h"
 #include "ui/CallsPage.h"
 #include "ui/ClientsPage.h"

@@ -1,7 +1,7 @@
 // The pane beside the list: the selected entry's actions, what is wrong with it, and a tab for each kind of detail.
 #pragma once
 
-#include "doctor/Remedy.h"
+#include "manage/doctor/Remedy.h"
 #include "ui/EntryModel.h"
 #include "ui/TroubleBox.h"
 

@@ -2,8 +2,8 @@
 // A change goes to its file off the UI thread; the rows follow when the Supervisor reports it.
 #pragma once
 
-#include "clients/Client.h"
-#include "ipc/Observer.h"
+#include "base/ipc/Observer.h"
+#include "manage/clients/Client.h"
 
 #include <QAbstractListModel>
 

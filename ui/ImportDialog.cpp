@@ -1,6 +1,6 @@
 #include "ui/ImportDialog.h"
 
-#include "platform/Autostart.h"
+#include "base/platform/Autostart.h"
 #include "ui/Background.h"
 #include "ui/Phrases.h"
 #include "ui/RunSwitches.h"

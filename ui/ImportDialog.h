@@ -1,7 +1,7 @@
 // Finds the servers of the installed clients and adopts the chosen ones. It is also what the first launch shows.
 #pragma once
 
-#include "adoption/Import.h"
+#include "manage/adoption/Import.h"
 #include "ui/EntryModel.h"
 #include "ui/Labels.h"
 #include "ui/ServerList.h"

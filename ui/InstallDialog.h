@@ -1,7 +1,7 @@
 // Shows what installing an entry would change in a client's config, and writes it when the user agrees.
 #pragma once
 
-#include "clients/Install.h"
+#include "manage/clients/Install.h"
 #include "ui/EntryModel.h"
 #include "ui/Labels.h"
 

@@ -1,7 +1,7 @@
 #include "ui/LogPage.h"
 
-#include "platform/Log.h"
-#include "platform/Paths.h"
+#include "base/platform/Log.h"
+#include "base/platform/Paths.h"
 #include "ui/Background.h"
 #include "ui/Look.h"
 
@@ -13,9 +13,9 @@
 namespace bk::ui {
 namespace {
 
-constexpr int mostLogLines = 2000;
+constexpr int maxLogLines = 2000;
 constexpr qsizetype longestLogLine = 1000;
-constexpr qint64 mostLogBytes = 512 << 10;
+constexpr qint64 maxLogBytes = 512 << 10;
 constexpr Duration logPause = 300ms;
 
 struct LogPiece {
@@ -28,9 +28,9 @@ Result<LogPiece> linesOf(const QString& path, qint64 from)
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return file.exists() ? fail(QString("cannot read %1: %2").arg(path, file.errorString())) : Result<LogPiece>();
-    const qint64 start = std::max(from, file.size() - mostLogBytes);
+    const qint64 start = std::max(from, file.size() - maxLogBytes);
     file.seek(start);
-    const QByteArray bytes = file.read(mostLogBytes);
+    const QByteArray bytes = file.read(maxLogBytes);
     const qsizetype whole = bytes.lastIndexOf('\n') + 1;
     QStringList lines = QString::fromUtf8(bytes.first(whole)).split('\n', Qt::SkipEmptyParts);
     for (QString& line : lines) {
@@ -52,7 +52,7 @@ Result<LogPiece> newLinesOf(const QString& path, std::optional<qint64> offset)
 
 QStringList newestOf(const QStringList& lines)
 {
-    return lines.last(std::min<qsizetype>(lines.size(), mostLogLines));
+    return lines.last(std::min<qsizetype>(lines.size(), maxLogLines));
 }
 
 } // namespace
@@ -65,7 +65,7 @@ LogPage::LogPage()
     text_->setAccessibleName(tr("Log"));
     text_->setReadOnly(true);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
-    text_->setMaximumBlockCount(mostLogLines);
+    text_->setMaximumBlockCount(maxLogLines);
     text_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     connect(search_, &QLineEdit::textChanged, this, &LogPage::search);
     setFocusProxy(search_);

@@ -1,7 +1,7 @@
 // The end of an entry's log, live and searchable. It reads the file only while it is visible.
 #pragma once
 
-#include "platform/Timer.h"
+#include "base/platform/Timer.h"
 #include "ui/Labels.h"
 
 #include <QLineEdit>

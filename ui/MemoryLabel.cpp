@@ -1,6 +1,6 @@
 #include "ui/MemoryLabel.h"
 
-#include "ipc/Status.h"
+#include "base/ipc/Status.h"
 #include "ui/Background.h"
 
 namespace bk::ui {

@@ -1,7 +1,7 @@
 // The memory that an entry's processes hold. It measures only while it is on screen.
 #pragma once
 
-#include "platform/Footprint.h"
+#include "base/platform/Footprint.h"
 
 #include <QLabel>
 #include <QTimer>

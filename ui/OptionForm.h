@@ -1,7 +1,7 @@
 // A form with one row for each option in optionTable(), so that a new option needs no change here.
 #pragma once
 
-#include "settings/Options.h"
+#include "base/settings/Options.h"
 
 #include <QFormLayout>
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "ui/Phrases.h"
 
-#include "platform/Paths.h"
+#include "base/platform/Paths.h"
 
 #include <QDateTime>
 #include <QDir>

@@ -1,7 +1,7 @@
 // Times, paths and advice as the windows write them.
 #pragma once
 
-#include "ipc/Activity.h"
+#include "base/ipc/Activity.h"
 
 #include <QUrl>
 

@@ -1,7 +1,7 @@
 // One line of switches for how a local server runs: lazy, idle-stop and shared.
 #pragma once
 
-#include "settings/Options.h"
+#include "base/settings/Options.h"
 
 #include <QCheckBox>
 

@@ -1,6 +1,6 @@
 #include "ui/ServerList.h"
 
-#include "platform/Log.h"
+#include "base/platform/Log.h"
 #include "ui/Labels.h"
 #include "ui/StateIcon.h"
 

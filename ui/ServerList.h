@@ -1,7 +1,7 @@
 // A scrolling list of servers to choose from, for a pasted snippet and for an import. All its text is plain.
 #pragma once
 
-#include "ipc/Status.h"
+#include "base/ipc/Status.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>

@@ -1,6 +1,6 @@
 #include "ui/SingleInstance.h"
 
-#include "platform/Paths.h"
+#include "base/platform/Paths.h"
 
 namespace bk::ui {
 

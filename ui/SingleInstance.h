@@ -1,8 +1,8 @@
 // Keeps to one tray for each home, and lets a second launch call up the first.
 #pragma once
 
-#include "platform/Files.h"
-#include "platform/LocalSocket.h"
+#include "base/platform/Files.h"
+#include "base/platform/LocalSocket.h"
 
 namespace bk::ui {
 

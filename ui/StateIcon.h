@@ -1,7 +1,7 @@
 // The drawn icons. Each state has its own shape as well as its own colour, and reads on light and dark backgrounds.
 #pragma once
 
-#include "ipc/Status.h"
+#include "base/ipc/Status.h"
 
 #include <QIcon>
 

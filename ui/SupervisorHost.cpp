@@ -1,8 +1,8 @@
 #include "ui/SupervisorHost.h"
 
-#include "platform/Files.h"
-#include "platform/Program.h"
-#include "supervisor/Supervisor.h"
+#include "base/platform/Files.h"
+#include "base/platform/Program.h"
+#include "manage/supervisor/Supervisor.h"
 
 namespace bk::ui {
 namespace {

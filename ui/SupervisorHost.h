@@ -1,8 +1,8 @@
 // Sees to it that there is a Supervisor to observe: another process's if one runs, otherwise one in this process.
 #pragma once
 
-#include "ipc/Observer.h"
-#include "platform/Timer.h"
+#include "base/ipc/Observer.h"
+#include "base/platform/Timer.h"
 
 namespace bk {
 class Supervisor;

@@ -1,8 +1,8 @@
 // An entry's states as one bar, from the oldest change kept until now, with a legend below it.
 #pragma once
 
-#include "ipc/Activity.h"
-#include "platform/Timer.h"
+#include "base/ipc/Activity.h"
+#include "base/platform/Timer.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/ToolModel.h"
 
-#include "guard/ToolFilter.h"
+#include "base/settings/ToolGlobs.h"
 #include "ui/Labels.h"
 #include "ui/SwitchList.h"
 
@@ -13,7 +13,7 @@ void ToolModel::display(const std::vector<ToolSummary>& tools, const QStringList
     for (const ToolSummary& tool : tools)
         rows.push_back({tool});
     for (const QString& pattern : patterns) {
-        const ToolFilter filter({pattern});
+        const ToolGlobs filter({pattern});
         for (Row& row : rows) {
             if (!filter.hides(row.tool.name))
                 continue;

@@ -1,7 +1,7 @@
 // An entry's tools as a Qt model, each with a switch that is off while an --ignore-tool pattern hides it.
 #pragma once
 
-#include "ipc/Activity.h"
+#include "base/ipc/Activity.h"
 
 #include <QAbstractListModel>
 

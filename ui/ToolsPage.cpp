@@ -1,7 +1,7 @@
 #include "ui/ToolsPage.h"
 
-#include "platform/Paths.h"
-#include "settings/Settings.h"
+#include "base/platform/Paths.h"
+#include "base/settings/Settings.h"
 #include "ui/Background.h"
 #include "ui/Look.h"
 

@@ -1,7 +1,7 @@
 // An entry's tools, with a switch each. When no client has listed them yet, it can ask the server.
 #pragma once
 
-#include "probe/Probe.h"
+#include "manage/probe/Probe.h"
 #include "ui/EntryModel.h"
 #include "ui/Labels.h"
 #include "ui/SwitchList.h"

@@ -1,6 +1,6 @@
 #include "ui/TrayMenu.h"
 
-#include "platform/Autostart.h"
+#include "base/platform/Autostart.h"
 #include "ui/Background.h"
 #include "ui/Placement.h"
 
@@ -8,9 +8,9 @@ namespace bk::ui {
 namespace {
 
 /// With the actions, this many rows fit a small laptop's screen.
-constexpr qsizetype mostDirectRows = 15;
-constexpr qsizetype mostTroubledRows = 8;
-constexpr qsizetype mostSignIns = 3;
+constexpr qsizetype maxDirectRows = 15;
+constexpr qsizetype maxTroubledRows = 8;
+constexpr qsizetype maxSignIns = 3;
 constexpr qsizetype rowsPerPage = 20;
 
 } // namespace
@@ -100,12 +100,12 @@ void TrayMenu::refresh()
 void TrayMenu::arrangeRows()
 {
     const std::vector<EntryStatus>& entries = model_.status().entries;
-    const bool isLong = std::ssize(entries) > mostDirectRows;
+    const bool isLong = std::ssize(entries) > maxDirectRows;
     QStringList names;
     QList<QAction*> direct;
     for (size_t row = 0; row < entries.size(); ++row) {
         const bool isTroubled = isTrouble(entries[row].health.state) || !entries[row].lostFrom.isEmpty();
-        if (!isLong || (isTroubled && direct.size() < mostTroubledRows))
+        if (!isLong || (isTroubled && direct.size() < maxTroubledRows))
             direct += rows_[row].get();
         if (isLong)
             names += entries[row].name;
@@ -136,7 +136,7 @@ void TrayMenu::offerSignIns()
 {
     QStringList names;
     for (const EntryStatus& entry : model_.status().entries) {
-        if (entry.health.state == State::NeedsLogin && names.size() < mostSignIns)
+        if (entry.health.state == State::NeedsLogin && names.size() < maxSignIns)
             names += entry.name;
     }
     if (std::exchange(awaitingSignIn_, names) == names)

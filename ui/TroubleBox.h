@@ -1,7 +1,7 @@
 // One thing that is wrong with an entry, in a tinted box: what happened, what to do, and buttons that do it.
 #pragma once
 
-#include "doctor/Remedy.h"
+#include "manage/doctor/Remedy.h"
 #include "ui/Labels.h"
 
 #include <QBoxLayout>

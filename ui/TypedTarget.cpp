@@ -1,9 +1,9 @@
 #include "ui/TypedTarget.h"
 
-#include "adapter/Manifest.h"
-#include "platform/Paths.h"
-#include "settings/CommandLine.h"
-#include "settings/Url.h"
+#include "base/platform/Paths.h"
+#include "base/settings/CommandLine.h"
+#include "base/settings/Url.h"
+#include "transport/adapter/Manifest.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 // Reads the text in which a user names servers: a URL, a command line, a manifest or a pasted snippet.
 #pragma once
 
-#include "adoption/Snippet.h"
+#include "manage/adoption/Snippet.h"
 
 namespace bk::ui {
 

@@ -1,6 +1,6 @@
 #include "app/cli/Command.h"
 
-#include "platform/Log.h"
+#include "base/platform/Log.h"
 
 #include <QCoreApplication>
 

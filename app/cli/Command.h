@@ -1,7 +1,7 @@
 // What a subcommand declares, and what it is given when it runs.
 #pragma once
 
-#include "settings/Entry.h"
+#include "base/settings/Entry.h"
 
 #include <map>
 #include <vector>

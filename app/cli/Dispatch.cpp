@@ -1,8 +1,8 @@
 #include "app/cli/Dispatch.h"
 
-#include "platform/Bytes.h"
-#include "platform/Paths.h"
-#include "platform/Program.h"
+#include "base/platform/Bytes.h"
+#include "base/platform/Paths.h"
+#include "base/platform/Program.h"
 
 #include <QDir>
 

@@ -1,7 +1,7 @@
 // Makes what a server wrote safe to print: none of it may move the cursor or command the terminal.
 #pragma once
 
-#include "protocol/Json.h"
+#include "base/protocol/Json.h"
 
 namespace bk::cli {
 

@@ -1,6 +1,6 @@
 #include "app/cli/Table.h"
 
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 
 namespace bk::cli {
 
@@ -19,6 +19,7 @@ Colour colourOf(State state)
     case State::Idle:
     case State::Connected: return Colour::Green;
     case State::Starting: return Colour::Blue;
+    case State::Stalled:
     case State::Overloaded:
     case State::Reconnecting: return Colour::Yellow;
     case State::NeedsLogin: return Colour::Magenta;

@@ -1,7 +1,7 @@
 // Text for a terminal: aligned columns, and colour when stdout is one.
 #pragma once
 
-#include "ipc/Status.h"
+#include "base/ipc/Status.h"
 
 #include <QStringList>
 

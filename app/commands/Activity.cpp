@@ -2,8 +2,8 @@
 #include "app/cli/Table.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "platform/Log.h"
-#include "settings/Settings.h"
+#include "base/platform/Log.h"
+#include "base/settings/Settings.h"
 
 #include <QDateTime>
 #include <QJsonDocument>

@@ -1,12 +1,12 @@
 // `add` and `set`: save an entry and its flags.
-#include "adapter/Adapter.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Login.h"
 #include "app/commands/Orders.h"
-#include "platform/Program.h"
-#include "settings/Headers.h"
-#include "settings/Settings.h"
-#include "settings/Sharing.h"
+#include "base/platform/Program.h"
+#include "base/settings/Headers.h"
+#include "base/settings/Settings.h"
+#include "base/settings/Sharing.h"
+#include "transport/adapter/Adapter.h"
 
 namespace bk::cli {
 namespace {

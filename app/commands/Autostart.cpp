@@ -1,4 +1,4 @@
-#include "platform/Autostart.h"
+#include "base/platform/Autostart.h"
 
 #include "app/commands/Commands.h"
 

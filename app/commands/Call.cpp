@@ -2,7 +2,7 @@
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Probing.h"
-#include "guard/ReadMore.h"
+#include "relay/filters/pager/ReadMore.h"
 
 #include <cstdio>
 
@@ -96,7 +96,7 @@ private:
 
         isPaging_ = goesOn && std::ferror(stdout) == 0;
         if (isPaging_)
-            return call(readMore_, Json::object({{"cursor", cursor}, {"limit", Json::number(ReadMore::largestLimit)}}));
+            return call(readMore_, Json::object({{"cursor", cursor}, {"limit", Json::number(ReadMore::maxLimit)}}));
         std::ranges::for_each(attachments_, [this](const Json& block) { writeBlock(block); });
         endLine();
         if (cursor && !wantsAll_)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/Command.h"
-#include "clients/Client.h"
+#include "manage/clients/Client.h"
 
 namespace bk::cli {
 

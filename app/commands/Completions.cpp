@@ -1,8 +1,8 @@
 // `completions` prints a shell's script, which asks the hidden `complete` for candidates. So the words always
 // come from the command table, the settings and the client table as they are now.
 #include "app/commands/Commands.h"
-#include "clients/Client.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
+#include "manage/clients/Client.h"
 
 namespace bk::cli {
 namespace {

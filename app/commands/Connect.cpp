@@ -1,7 +1,7 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Relaying.h"
-#include "relay/Connector.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
+#include "manage/worker/Connector.h"
 
 namespace bk::cli {
 namespace {

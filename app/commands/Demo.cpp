@@ -1,6 +1,6 @@
 #include "app/commands/Commands.h"
-#include "demo/DemoServer.h"
-#include "platform/Program.h"
+#include "base/platform/Program.h"
+#include "manage/demo/DemoServer.h"
 
 namespace bk::cli {
 namespace {

@@ -1,10 +1,10 @@
-#include "doctor/Doctor.h"
+#include "manage/doctor/Doctor.h"
 
 #include "app/cli/ServerText.h"
 #include "app/cli/Table.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "platform/Words.h"
+#include "base/platform/Words.h"
 
 #include <QLoggingCategory>
 

@@ -1,7 +1,7 @@
 // `enable` and `disable`: an entry's switch.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 
 namespace bk::cli {
 namespace {

@@ -1,5 +1,5 @@
 // `import` and `eject`: a client's servers come under Bridgekeeper, and leave it again.
-#include "adoption/Import.h"
+#include "manage/adoption/Import.h"
 
 #include "app/cli/ServerText.h"
 #include "app/commands/ClientFlag.h"
@@ -7,10 +7,10 @@
 #include "app/commands/Login.h"
 #include "app/commands/Orders.h"
 #include "app/commands/Restoring.h"
-#include "platform/Answer.h"
-#include "platform/Paths.h"
-#include "platform/Words.h"
-#include "settings/Settings.h"
+#include "base/platform/Answer.h"
+#include "base/platform/Paths.h"
+#include "base/platform/Words.h"
+#include "base/settings/Settings.h"
 
 namespace bk::cli {
 namespace {

@@ -1,9 +1,9 @@
 // `install`, `uninstall` and `config`: an entry's place in a client's config.
-#include "clients/Install.h"
+#include "manage/clients/Install.h"
 
 #include "app/commands/ClientFlag.h"
 #include "app/commands/Commands.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 
 namespace bk::cli {
 namespace {

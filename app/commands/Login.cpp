@@ -4,10 +4,10 @@
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "auth/SharedSignIn.h"
-#include "auth/SignIn.h"
-#include "doctor/Remedy.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
+#include "manage/doctor/Remedy.h"
+#include "transport/oauth/SharedSignIn.h"
+#include "transport/oauth/SignIn.h"
 
 #include <QEventLoop>
 

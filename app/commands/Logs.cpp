@@ -1,9 +1,9 @@
 // `logs`: prints an entry's log, and follows it across rotations.
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
-#include "platform/Log.h"
-#include "platform/Paths.h"
-#include "settings/Settings.h"
+#include "base/platform/Log.h"
+#include "base/platform/Paths.h"
+#include "base/settings/Settings.h"
 
 #include <QFileInfo>
 #include <QTimer>

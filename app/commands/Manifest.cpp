@@ -1,8 +1,8 @@
 // `manifest`: prints a manifest for the service that an OpenRPC document describes.
-#include "adapter/OpenRpc.h"
 #include "app/commands/Commands.h"
-#include "platform/Files.h"
-#include "platform/Log.h"
+#include "base/platform/Files.h"
+#include "base/platform/Log.h"
+#include "transport/adapter/OpenRpc.h"
 
 namespace bk::cli {
 namespace {
@@ -14,7 +14,7 @@ constexpr Parameter serviceUrlFlag{"--url", "Where the service listens (default:
 Exit runManifest(const Arguments& arguments)
 {
     const QString path = arguments.value(openRpcFile.name);
-    const auto bytes = readFile(path, DraftManifest::largestDocument);
+    const auto bytes = readFile(path, DraftManifest::maxDocument);
     if (!bytes)
         return refuse(bytes.error());
     const auto draft = draftManifest(*bytes, arguments.value(serviceUrlFlag.name));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/Command.h"
-#include "ipc/Observer.h"
+#include "base/ipc/Observer.h"
 
 namespace bk::cli {
 

@@ -1,7 +1,7 @@
 // `pause` and `resume`: one switch above all entries' own.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 
 namespace bk::cli {
 namespace {

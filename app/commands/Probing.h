@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/Command.h"
-#include "probe/Probe.h"
+#include "manage/probe/Probe.h"
 
 namespace bk::cli {
 

@@ -1,7 +1,7 @@
 // `quit`: ends the Supervisor and waits until it is gone.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 
 namespace bk::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/commands/Relaying.h"
 
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 
 namespace bk::cli {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/Command.h"
-#include "relay/Backend.h"
+#include "manage/worker/Backend.h"
 
 namespace bk::cli {
 

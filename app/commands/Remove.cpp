@@ -1,5 +1,5 @@
 // `remove`: deletes an entry, its log and tokens, and its place in every client. An imported server goes back.
-#include "adoption/Remove.h"
+#include "manage/adoption/Remove.h"
 
 #include "app/commands/Commands.h"
 #include "app/commands/Login.h"

@@ -1,7 +1,7 @@
 // `repair`: puts back the entries that a client has overwritten, or writes them all again after a move.
 #include "app/commands/Commands.h"
-#include "clients/Installations.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
+#include "manage/clients/Installations.h"
 
 namespace bk::cli {
 namespace {

@@ -1,7 +1,7 @@
 // `restart` and `retry`: orders about one entry, which change no setting.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 
 namespace bk::cli {
 namespace {

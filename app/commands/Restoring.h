@@ -1,7 +1,7 @@
 // How a command reports the servers that it gave back to their clients.
 #pragma once
 
-#include "adoption/Restore.h"
+#include "manage/adoption/Restore.h"
 
 namespace bk::cli {
 

@@ -2,9 +2,9 @@
 #include "app/cli/Table.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "doctor/Remedy.h"
-#include "platform/Log.h"
-#include "platform/Program.h"
+#include "base/platform/Log.h"
+#include "base/platform/Program.h"
+#include "manage/doctor/Remedy.h"
 
 #include <QJsonDocument>
 #include <QTime>

@@ -1,9 +1,9 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
-#include "platform/Log.h"
-#include "platform/Paths.h"
-#include "platform/Program.h"
-#include "supervisor/Supervisor.h"
+#include "base/platform/Log.h"
+#include "base/platform/Paths.h"
+#include "base/platform/Program.h"
+#include "manage/supervisor/Supervisor.h"
 
 namespace bk::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "app/cli/ServerText.h"
 #include "app/commands/Commands.h"
 #include "app/commands/Probing.h"
-#include "platform/Log.h"
+#include "base/platform/Log.h"
 
 #include <set>
 

@@ -1,9 +1,9 @@
 // `trial`: a relay to an entry that is not saved yet, for a Probe. Its stderr carries its health, as lines of JSON.
 #include "app/commands/Commands.h"
 #include "app/commands/Relaying.h"
-#include "platform/Log.h"
-#include "probe/Probe.h"
-#include "protocol/QtJson.h"
+#include "base/platform/Log.h"
+#include "base/protocol/QtJson.h"
+#include "manage/probe/Probe.h"
 
 #include <iostream>
 

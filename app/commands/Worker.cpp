@@ -1,9 +1,9 @@
-#include "relay/Worker.h"
+#include "manage/worker/Worker.h"
 
 #include "app/commands/Commands.h"
-#include "platform/Log.h"
-#include "platform/Paths.h"
-#include "platform/Program.h"
+#include "base/platform/Log.h"
+#include "base/platform/Paths.h"
+#include "base/platform/Program.h"
 
 namespace bk::cli {
 namespace {

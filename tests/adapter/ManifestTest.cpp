@@ -1,6 +1,6 @@
-#include "adapter/Manifest.h"
+#include "transport/adapter/Manifest.h"
 
-#include "platform/Log.h"
+#include "base/platform/Log.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
@@ -156,9 +156,9 @@ void ManifestTest::aFileAsEditorsSaveItReadsLikeACleanOne()
 void ManifestTest::aFileOverTheLimitIsRefused()
 {
     const ScratchHome home;
-    putFile(home.path("m.json"), sampleManifest.leftJustified(Manifest::largestFile));
+    putFile(home.path("m.json"), sampleManifest.leftJustified(Manifest::maxFile));
     QCOMPARE(errorOf(loadManifest(home.path("m.json"), {})), "");
-    putFile(home.path("m.json"), sampleManifest.leftJustified(Manifest::largestFile + 1));
+    putFile(home.path("m.json"), sampleManifest.leftJustified(Manifest::maxFile + 1));
     VERIFY_CONTAINS(errorOf(loadManifest(home.path("m.json"), {})), "m.json");
 }
 

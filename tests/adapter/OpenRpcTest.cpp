@@ -1,8 +1,8 @@
-#include "adapter/OpenRpc.h"
+#include "transport/adapter/OpenRpc.h"
 
-#include "adapter/Manifest.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
+#include "transport/adapter/Manifest.h"
 
 #include <QTest>
 

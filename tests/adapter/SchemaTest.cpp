@@ -1,4 +1,4 @@
-#include "adapter/Schema.h"
+#include "transport/adapter/Schema.h"
 
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

@@ -1,10 +1,10 @@
 // Every client's spelling of a server, read as an entry and written back.
-#include "adoption/Definition.h"
+#include "manage/adoption/Definition.h"
 
-#include "adoption/Description.h"
-#include "adoption/Plain.h"
-#include "adoption/Snippet.h"
-#include "settings/Headers.h"
+#include "base/settings/Headers.h"
+#include "manage/adoption/Description.h"
+#include "manage/adoption/Plain.h"
+#include "manage/adoption/Snippet.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

@@ -1,8 +1,8 @@
 // `import`, `import --undo` and `remove`, run as a user runs them.
-#include "adoption/Import.h"
+#include "manage/adoption/Import.h"
 
-#include "settings/Settings.h"
-#include "settings/Sharing.h"
+#include "base/settings/Settings.h"
+#include "base/settings/Sharing.h"
 #include "tests/adoption/Machine.h"
 
 namespace bk::test {

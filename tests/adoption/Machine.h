@@ -1,7 +1,7 @@
 // A World with the configs of all nine clients in it.
 #pragma once
 
-#include "clients/Config.h"
+#include "manage/clients/Config.h"
 #include "tests/programs/Local.h"
 
 namespace bk::test {

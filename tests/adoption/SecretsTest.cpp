@@ -1,8 +1,8 @@
 // What counts as a secret, and that none reaches a plan, a log or a client's config.
-#include "adoption/Description.h"
-#include "adoption/Plain.h"
-#include "platform/Log.h"
-#include "secrets/Detection.h"
+#include "base/platform/Log.h"
+#include "base/secrets/Detection.h"
+#include "manage/adoption/Description.h"
+#include "manage/adoption/Plain.h"
 #include "tests/adoption/Machine.h"
 
 namespace bk::test {

@@ -1,5 +1,5 @@
-#include "clients/Install.h"
-#include "clients/Launch.h"
+#include "manage/clients/Install.h"
+#include "manage/clients/Launch.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

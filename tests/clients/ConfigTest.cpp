@@ -1,4 +1,4 @@
-#include "clients/Launch.h"
+#include "manage/clients/Launch.h"
 #include "tests/clients/RandomToml.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

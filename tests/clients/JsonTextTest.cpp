@@ -1,4 +1,4 @@
-#include "clients/JsonText.h"
+#include "manage/clients/JsonText.h"
 
 #include "tests/clients/RandomConfig.h"
 #include "tests/support/Scratch.h"

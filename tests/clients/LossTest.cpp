@@ -1,7 +1,7 @@
-#include "clients/Install.h"
-#include "clients/Installations.h"
-#include "clients/Launch.h"
-#include "supervisor/LossWatcher.h"
+#include "manage/clients/Install.h"
+#include "manage/clients/Installations.h"
+#include "manage/clients/Launch.h"
+#include "manage/supervisor/LossWatcher.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

@@ -1,7 +1,7 @@
 // Configs in every layout that a person or a program might save, for property tests.
 #pragma once
 
-#include "clients/Client.h"
+#include "manage/clients/Client.h"
 
 #include <QByteArray>
 

@@ -1,8 +1,8 @@
 // The commands that manage entries, run as the real program, with this process in the Supervisor's place.
-#include "ipc/Control.h"
-#include "platform/LocalSocket.h"
-#include "platform/Paths.h"
-#include "settings/Settings.h"
+#include "base/ipc/Control.h"
+#include "base/platform/LocalSocket.h"
+#include "base/platform/Paths.h"
+#include "base/settings/Settings.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
@@ -45,13 +45,13 @@ bool prints(QProcess& process, QByteArray& output, const char* part)
     return eventually([&] { return output.append(process.readAllStandardOutput()).contains(part); });
 }
 
-struct StandInSupervisor {
+struct FakeSupervisor {
     Status status{.supervisorPid = QCoreApplication::applicationPid()};
     std::optional<control::Done> answer = control::Done();
     std::vector<std::pair<Verb, QString>> orders;
     std::unique_ptr<control::Channel> channel;
     Result<std::unique_ptr<LocalListener>> listener =
-        LocalListener::listen(paths::controlSocket(), std::bind_front(&StandInSupervisor::accept, this));
+        LocalListener::listen(paths::controlSocket(), std::bind_front(&FakeSupervisor::accept, this));
 
     void accept(std::unique_ptr<Stream> stream)
     {
@@ -142,7 +142,7 @@ void EntryCommandsTest::removeLeavesNoClientEntryAndNoLog()
 
 void EntryCommandsTest::tellsARunningSupervisor()
 {
-    StandInSupervisor supervisor;
+    FakeSupervisor supervisor;
     for (const char* command : {"enable", "restart", "retry"})
         QCOMPARE(exitOf({command, "docs"}), 0);
     QVERIFY(
@@ -157,7 +157,7 @@ void EntryCommandsTest::tellsARunningSupervisor()
 
 void EntryCommandsTest::aSilentSupervisorCannotHangAChange()
 {
-    StandInSupervisor supervisor{.answer = std::nullopt};
+    FakeSupervisor supervisor{.answer = std::nullopt};
     const Outcome disable = world_->run({"disable", "docs"});
     QCOMPARE(disable.code, 0);
     VERIFY_CONTAINS(disable.err, "the change is saved, but the Supervisor did not answer");
@@ -165,7 +165,7 @@ void EntryCommandsTest::aSilentSupervisorCannotHangAChange()
 
 void EntryCommandsTest::statusPrintsATableOrJson()
 {
-    StandInSupervisor supervisor;
+    FakeSupervisor supervisor;
     supervisor.status.entries = {
         {{.health = {.state = State::Reconnecting, .buffered = 4, .lastError = "refused"}, .pid = 77}, "docs", "here"},
         {{.health = {.state = State::Off}}, "long name", "there"}};
@@ -183,7 +183,7 @@ void EntryCommandsTest::statusPrintsATableOrJson()
 
 void EntryCommandsTest::statusWatchesUntilTheSupervisorEnds()
 {
-    StandInSupervisor supervisor;
+    FakeSupervisor supervisor;
     QProcess& watch = world_->start({"status", "--watch"});
     QByteArray output;
     QVERIFY(prints(watch, output, "no entries"));
@@ -198,7 +198,7 @@ void EntryCommandsTest::statusWatchesUntilTheSupervisorEnds()
 void EntryCommandsTest::quitWaitsForTheProcessToEnd()
 {
     QProcess& process = world_->start({"logs", "docs", "--follow"});
-    StandInSupervisor supervisor{.status = {.supervisorPid = process.processId()}};
+    FakeSupervisor supervisor{.status = {.supervisorPid = process.processId()}};
     QProcess& quit = world_->start({"quit"});
     QVERIFY(eventually([&supervisor] { return !supervisor.orders.empty(); }));
     QCOMPARE(supervisor.orders.front().first, Verb::Quit);

@@ -1,5 +1,5 @@
 // The input is what a peer of any release writes to the control socket.
-#include "ipc/Control.h"
+#include "base/ipc/Control.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/fuzz/Wire.h"
@@ -60,7 +60,7 @@ void sumAndShow(const std::vector<Packet>& packets)
         }
     }
     REQUIRE(health.buffered >= 0 && health.dropped >= 0);
-    REQUIRE(std::max(activity.calls.size(), activity.timeline.size()) <= Activity::mostKept);
+    REQUIRE(std::max(activity.calls.size(), activity.timeline.size()) <= Activity::maxKept);
 }
 
 } // namespace

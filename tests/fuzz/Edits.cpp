@@ -1,7 +1,7 @@
 // The input is a line of keys with dots between them, a line that becomes a value, and a client's config.
-#include "clients/JsonText.h"
-#include "clients/TomlText.h"
-#include "clients/TomlValues.h"
+#include "manage/clients/JsonText.h"
+#include "manage/clients/TomlText.h"
+#include "manage/clients/TomlValues.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 

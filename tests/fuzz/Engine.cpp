@@ -1,5 +1,5 @@
 // What libFuzzer calls. `--target=NAME` picks the target; libFuzzer leaves flags with two dashes alone.
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 #include "tests/fuzz/Targets.h"
 
 #include <QCoreApplication>

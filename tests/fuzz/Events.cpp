@@ -1,5 +1,5 @@
 // The input is the body of a text/event-stream response.
-#include "protocol/EventParser.h"
+#include "base/protocol/EventParser.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/support/Framing.h"

@@ -1,8 +1,8 @@
 // What the targets share: ways to read an input, and to state a promise.
 #pragma once
 
-#include "platform/Bytes.h"
-#include "protocol/Json.h"
+#include "base/platform/Bytes.h"
+#include "base/protocol/Json.h"
 
 #include <optional>
 #include <vector>

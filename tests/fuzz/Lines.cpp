@@ -1,6 +1,6 @@
 // The input is what a client writes: it is cut into lines, read as JSON, and given to a Session.
-#include "protocol/JsonString.h"
-#include "session/Intake.h"
+#include "base/protocol/JsonString.h"
+#include "relay/Intake.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/session/SessionFixture.h"

@@ -1,10 +1,10 @@
 // The input is a line with a call's arguments, a line with a resource's URI, and a manifest or an OpenRPC document.
-#include "adapter/Facade.h"
-#include "adapter/JsonDocument.h"
-#include "adapter/OpenRpc.h"
-#include "adapter/Schema.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
+#include "transport/adapter/Facade.h"
+#include "transport/adapter/JsonDocument.h"
+#include "transport/adapter/OpenRpc.h"
+#include "transport/adapter/Schema.h"
 
 namespace bk::fuzz {
 namespace {

@@ -11,14 +11,14 @@ using Replies = std::vector<Message>;
 /// Follows the cursors. Each reply fits the budget, but for its media.
 Replies pagesFrom(test::GuardFixture& f, const Message& first, const Json& arguments = "{}"_json)
 {
-    constexpr size_t mostPages = 50'000;
+    constexpr size_t maxPages = 50'000;
     Replies replies{first};
     for (;;) {
         const Message& reply = replies.back();
         const qsizetype budget = f.config.budget.value_or(0);
-        const qsizetype media = Dissection(reply.result(), budget).trimmings().mediaBytes();
+        const qsizetype media = SplitResult(reply.result(), budget).extras().mediaBytes();
         REQUIRE(isJsonLine(reply.json()) && reply.json().size() - media <= budget);
-        REQUIRE(replies.size() < mostPages);
+        REQUIRE(replies.size() < maxPages);
         const Json cursor = test::cursorOf(reply);
         if (!cursor)
             return replies;
@@ -101,11 +101,11 @@ void checkSearch(test::GuardFixture& f, const Json& cursor, const Json& json, co
 void checkPaging(const QByteArray& input)
 {
     constexpr qsizetype smallestBudget = 1000;
-    constexpr size_t mostText = 12'000;
+    constexpr size_t maxText = 12'000;
     QByteArray rest = expanded(input);
-    test::GuardFixture f(std::clamp<qsizetype>(takeLine(rest).toInt(), smallestBudget, mostText));
+    test::GuardFixture f(std::clamp<qsizetype>(takeLine(rest).toInt(), smallestBudget, maxText));
     const Json arguments = parseWireJson(takeLine(rest)).value_or(Json());
-    const QByteArray text = QString::fromUtf8(rest.left(mostText)).toUtf8();
+    const QByteArray text = QString::fromUtf8(rest.left(maxText)).toUtf8();
     const Json json = parseWireJson(text).value_or(Json());
     const bool isResult = json["content"] || json["structuredContent"];
 

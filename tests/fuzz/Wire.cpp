@@ -1,6 +1,6 @@
 #include "tests/fuzz/Wire.h"
 
-#include "platform/LocalSocket.h"
+#include "base/platform/LocalSocket.h"
 #include "tests/fuzz/Input.h"
 
 #include <QCoreApplication>

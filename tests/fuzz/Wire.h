@@ -1,7 +1,7 @@
 // A local socket of the target's own, in a temporary folder.
 #pragma once
 
-#include "platform/Stream.h"
+#include "base/platform/Stream.h"
 
 #include <functional>
 

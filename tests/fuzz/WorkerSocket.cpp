@@ -1,17 +1,17 @@
 // The input is what a peer of any release writes to the worker socket. Each end of the socket gets it.
-#include "relay/Relay.h"
+#include "manage/worker/Relay.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/fuzz/Wire.h"
 #include "tests/session/ScriptedUpstream.h"
-#include "upstream/WorkerUpstream.h"
+#include "transport/upstream/WorkerUpstream.h"
 
 #include <QCoreApplication>
 
 namespace bk::fuzz {
 namespace {
 
-using workerLink::Remark;
+using workerLink::ControlLine;
 
 struct Outcomes : Upstream::Listener {
     void opened() override {}
@@ -63,8 +63,8 @@ void checkWorkersEnd(const QByteArray& text)
 
     auto client = std::make_unique<LineStream>(std::move(streams.second));
     QObject::connect(client.get(), &LineStream::lineReceived, [](const Line& line) {
-        const auto remark = workerLink::remarkIn(line);
-        REQUIRE(remark ? remark->kind != Remark::Kind::Unknown : messagesIn(line.text).has_value());
+        const auto remark = workerLink::controlLineIn(line);
+        REQUIRE(remark ? remark->kind != ControlLine::Kind::Unknown : messagesIn(line.text).has_value());
     });
     sayAndLeave(std::move(client), text);
     runUntil([&finishes] { return finishes > 0; });
@@ -76,14 +76,14 @@ void checkRemarksSurvive(const QByteArray& text)
     auto streams = connectedStreams();
     LineStream sender(std::move(streams.first));
     LineStream receiver(std::move(streams.second));
-    std::deque<Remark> underWay;
+    std::deque<ControlLine> underWay;
     QObject::connect(&receiver, &LineStream::lineReceived, [&underWay](const Line& line) {
-        const Remark arrived = workerLink::remarkIn(line).value();
+        const ControlLine arrived = workerLink::controlLineIn(line).value();
         REQUIRE(!underWay.empty() && arrived.kind == underWay.front().kind && arrived.value == underWay.front().value);
         underWay.pop_front();
     });
     for (const QByteArray& line : text.split('\n')) {
-        if (const auto remark = workerLink::remarkIn({line}))
+        if (const auto remark = workerLink::controlLineIn({line}))
             workerLink::send(sender, underWay.emplace_back(*remark));
     }
     runUntil([&underWay] { return underWay.empty(); });

@@ -1,7 +1,7 @@
 // A Guard between a recording client and a session that the test plays.
 #pragma once
 
-#include "guard/Guard.h"
+#include "relay/filters/pager/Guard.h"
 
 namespace bk::test {
 

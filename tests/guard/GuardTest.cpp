@@ -1,5 +1,5 @@
-#include "platform/Paths.h"
-#include "session/StateLoss.h"
+#include "base/platform/Paths.h"
+#include "relay/session/StateLoss.h"
 #include "tests/guard/GuardFixture.h"
 #include "tests/support/Suite.h"
 
@@ -126,7 +126,7 @@ void GuardTest::aHugeProtocolErrorBecomesAPagedToolError()
 {
     GuardFixture f;
     f.call({});
-    f.guard.fromSession(Message::errorReply("1"_json, ErrorCode::Internal, QString(90'000, 'e')));
+    f.guard.fromSession(Message::errorReply("1"_json, RpcError::Internal, QString(90'000, 'e')));
     QVERIFY(f.toClient.back().result()["isError"].isTrue() && pageOf(f.toClient.back()).contains("-32603"));
 }
 

@@ -1,5 +1,5 @@
 // For random JSON and text and any budget, each page fits and the pages hold everything.
-#include "guard/JsonWalk.h"
+#include "relay/filters/pager/JsonWalk.h"
 #include "tests/guard/GuardFixture.h"
 #include "tests/support/Suite.h"
 

@@ -1,5 +1,5 @@
 // Which clients get pages, and of what size.
-#include "protocol/Revision.h"
+#include "base/protocol/Revision.h"
 #include "tests/guard/GuardFixture.h"
 #include "tests/support/Suite.h"
 

@@ -1,4 +1,4 @@
-#include "loopback/HttpServer.h"
+#include "transport/server/HttpServer.h"
 
 #include "tests/support/HttpPeer.h"
 #include "tests/support/Suite.h"

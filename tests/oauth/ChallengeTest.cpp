@@ -1,8 +1,8 @@
-#include "auth/Challenge.h"
+#include "transport/oauth/Challenge.h"
 
-#include "auth/Form.h"
-#include "auth/Resource.h"
 #include "tests/support/Suite.h"
+#include "transport/oauth/Form.h"
+#include "transport/oauth/Resource.h"
 
 #include <QTest>
 

@@ -1,7 +1,7 @@
 #include "tests/oauth/Realm.h"
 
-#include "net/HttpTransfer.h"
-#include "protocol/Revision.h"
+#include "base/protocol/Revision.h"
+#include "transport/http/HttpTransfer.h"
 
 #include <QCryptographicHash>
 #include <QFile>

@@ -2,10 +2,10 @@
 // The authorization server is strict: it checks PKCE and the resource, and each refresh token works once.
 #pragma once
 
-#include "auth/Form.h"
-#include "net/HttpClient.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/World.h"
+#include "transport/http/HttpClient.h"
+#include "transport/oauth/Form.h"
 
 namespace bk::test {
 

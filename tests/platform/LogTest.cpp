@@ -1,4 +1,4 @@
-#include "platform/Log.h"
+#include "base/platform/Log.h"
 
 #include "tests/support/Suite.h"
 

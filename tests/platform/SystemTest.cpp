@@ -1,8 +1,8 @@
 // What each system supplies in its own way, tried with nothing that only one of them has.
-#include "platform/Bytes.h"
-#include "platform/LocalSocket.h"
-#include "platform/Paths.h"
-#include "platform/TcpConnector.h"
+#include "base/platform/Bytes.h"
+#include "base/platform/LocalSocket.h"
+#include "base/platform/Paths.h"
+#include "base/platform/TcpConnector.h"
 #include "tests/programs/Local.h"
 #include "tests/support/Processes.h"
 

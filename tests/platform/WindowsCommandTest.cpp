@@ -1,6 +1,6 @@
-#include "platform/WindowsCommand.h"
+#include "base/platform/WindowsCommand.h"
 
-#include "settings/CommandLine.h"
+#include "base/settings/CommandLine.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

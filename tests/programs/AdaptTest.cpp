@@ -1,5 +1,5 @@
 // A JSON-RPC service as an MCP client sees it, through `adapt` and through an entry.
-#include "protocol/Revision.h"
+#include "base/protocol/Revision.h"
 #include "tests/programs/MockService.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
@@ -130,7 +130,7 @@ void AdaptTest::theServicesErrorKeepsItsCodeWhateverTheStatus()
         f.service.script = [status](const Message& call, const MockService::Caller& caller) {
             const QString words = QString("no session for ") + MockService::token;
             const Json id = status == 400 ? Json() : call.id();
-            caller.send(Message::errorReply(id, ErrorCode::InvalidParams, words).json().bytes(), status);
+            caller.send(Message::errorReply(id, RpcError::InvalidParams, words).json().bytes(), status);
             return true;
         };
         const Message reply = f.call("read");

@@ -1,5 +1,5 @@
 // An entry's life under the Supervisor, as a client on `connect` feels it.
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Processes.h"
 #include "tests/support/Scratch.h"

@@ -231,7 +231,7 @@ void HttpFaultTest::anErrorThatMentionsALiveSessionIsPassedOn()
     MockServer server;
     QByteArray sent;
     server.tools["book"] = [&](const Message& call, Exchange& exchange) {
-        sent = Message::errorReply(call.id(), ErrorCode::InvalidParams, "That yoga session is full").json().bytes();
+        sent = Message::errorReply(call.id(), RpcError::InvalidParams, "That yoga session is full").json().bytes();
         server.send(exchange, sent);
     };
     World world;

@@ -96,7 +96,7 @@ void MockService::serveLines(QIODevice* socket)
                 caller.send(Message::reply(call.id(), "{}"_json).json().bytes(), 0);
             } else {
                 const QString words = "bad token " + call.param("token").toText();
-                caller.send(Message::errorReply(call.id(), ErrorCode::InvalidRequest, words).json().bytes(), 0);
+                caller.send(Message::errorReply(call.id(), RpcError::InvalidRequest, words).json().bytes(), 0);
                 caller.cut();
             }
         }

@@ -1,8 +1,8 @@
 // A plain JSON-RPC service inside the test, on HTTP, TCP or a Unix socket, and a manifest for it.
 #pragma once
 
-#include "loopback/HttpServer.h"
-#include "protocol/Message.h"
+#include "base/protocol/Message.h"
+#include "transport/server/HttpServer.h"
 
 #include <QLocalServer>
 #include <QTemporaryDir>

@@ -125,7 +125,7 @@ void ProbingTest::aToolErrorExitsWithOne()
 {
     TwoEntries f;
     f.server.tools["refuse"] = [&f](const Message& call, loopback::Exchange& exchange) {
-        f.server.send(exchange, Message::errorReply(call.id(), ErrorCode::InvalidParams, "no city").json().bytes());
+        f.server.send(exchange, Message::errorReply(call.id(), RpcError::InvalidParams, "no city").json().bytes());
     };
     const Outcome refused = f.world.run({"call", "docs", "refuse"});
     QCOMPARE(refused.code, 1);

@@ -1,5 +1,5 @@
 // Clients of either kind against a server that knows only the stateless revision.
-#include "protocol/Revision.h"
+#include "base/protocol/Revision.h"
 
 #include "tests/support/MockServer.h"
 #include "tests/support/Suite.h"
@@ -47,7 +47,7 @@ struct StatelessServer : MockServer {
     static void refuse(const Message& request, Exchange& exchange, int status, int code)
     {
         exchange.respond(status, {},
-                         Message::errorReply(request.id(), static_cast<ErrorCode>(code), "no").json().bytes());
+                         Message::errorReply(request.id(), static_cast<RpcError>(code), "no").json().bytes());
     }
 
     void serveStateless(const Message& message, Exchange& exchange)

@@ -1,7 +1,7 @@
 // The Supervisor's and the workers' own mishaps, under live clients.
-#include "ipc/Control.h"
-#include "platform/LocalSocket.h"
-#include "platform/Paths.h"
+#include "base/ipc/Control.h"
+#include "base/platform/LocalSocket.h"
+#include "base/platform/Paths.h"
 #include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Processes.h"

@@ -1,7 +1,7 @@
 #include "tests/support/Framing.h"
 
-#include "protocol/EventParser.h"
-#include "protocol/LineReader.h"
+#include "base/protocol/EventParser.h"
+#include "base/protocol/LineReader.h"
 #include "tests/support/Suite.h"
 
 #include <QTest>

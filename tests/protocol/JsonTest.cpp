@@ -1,4 +1,4 @@
-#include "protocol/Json.h"
+#include "base/protocol/Json.h"
 
 #include "tests/support/Suite.h"
 

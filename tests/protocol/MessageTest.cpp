@@ -1,4 +1,4 @@
-#include "protocol/Message.h"
+#include "base/protocol/Message.h"
 
 #include "tests/support/Suite.h"
 

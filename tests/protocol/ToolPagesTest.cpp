@@ -1,4 +1,4 @@
-#include "protocol/ToolPages.h"
+#include "base/protocol/ToolPages.h"
 
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

@@ -1,6 +1,6 @@
 // A stdio MCP server for the tests, which misbehaves on request. It appends each call's tool to $HOME/calls.
-#include "platform/Paths.h"
-#include "protocol/Message.h"
+#include "base/platform/Paths.h"
+#include "base/protocol/Message.h"
 
 #include <QCoreApplication>
 #include <QDir>

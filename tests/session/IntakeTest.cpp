@@ -1,5 +1,5 @@
 // Bad lines and batches.
-#include "session/Intake.h"
+#include "relay/Intake.h"
 
 #include "tests/support/Suite.h"
 

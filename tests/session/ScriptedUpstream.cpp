@@ -4,7 +4,7 @@ namespace bk::test {
 namespace {
 
 /// Far more than any test needs, so that a busy loop fails instead of hanging.
-constexpr int mostContacts = 100'000;
+constexpr int maxContacts = 100'000;
 
 } // namespace
 
@@ -22,14 +22,14 @@ QString shortName(const Message& message)
 void ScriptedUpstream::open(Listener& newListener)
 {
     listener = &newListener;
-    if (++opens > mostContacts)
+    if (++opens > maxContacts)
         qFatal("the session reconnects without end");
     outage ? listener->lost(*outage) : listener->opened();
 }
 
 void ScriptedUpstream::send(Ticket ticket, const Message& message, bool /*isSafe*/, Duration /*waited*/)
 {
-    if (++sends > mostContacts)
+    if (++sends > maxContacts)
         qFatal("the session sends without end");
     if (outage)
         return listener->failed(ticket, *outage);

@@ -2,7 +2,7 @@
 // tool calls and endless requests stay open.
 #pragma once
 
-#include "session/Upstream.h"
+#include "relay/Upstream.h"
 
 #include <map>
 #include <set>

@@ -63,14 +63,14 @@ void SessionFixture::upstreamGoesDown(Cause cause)
 
 void SessionFixture::advance(Duration duration)
 {
-    constexpr int mostTicks = 100'000;
+    constexpr int maxTicks = 100'000;
     const Instant end = entry->time + duration;
     for (;;) {
         SessionFixture* next = std::ranges::min(entry->sessions, {}, &SessionFixture::wakeAt_);
         if (next->wakeAt_ > end)
             break;
         entry->time = std::max(entry->time, std::exchange(next->wakeAt_, never));
-        if (++next->ticks > mostTicks)
+        if (++next->ticks > maxTicks)
             qFatal("the session wakes without end");
         next->session.tick();
     }

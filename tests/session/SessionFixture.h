@@ -2,7 +2,7 @@
 // the times that it asked for, so a missed wake-up fails a test.
 #pragma once
 
-#include "session/Session.h"
+#include "relay/session/Session.h"
 #include "tests/session/ScriptedUpstream.h"
 
 namespace bk::test {

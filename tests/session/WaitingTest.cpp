@@ -74,7 +74,7 @@ void WaitingTest::aCallBeyondTheLimitOfThoseUnderWayNeverRuns()
 {
     SessionFixture f;
     f.connect();
-    constexpr int most = Calls::mostCalls;
+    constexpr int most = Calls::maxCalls;
     f.upstream.sends -= most; // So many are no endless loop.
     for (int id = 1; id <= most; ++id)
         f.clientCalls(id);
@@ -103,10 +103,10 @@ void WaitingTest::aQuestionBeyondTheLimitIsRefusedToTheServer()
     SessionFixture f;
     f.connect();
     const size_t before = f.messages.size();
-    constexpr int most = Questions::mostOpen;
+    constexpr int most = Questions::maxOpen;
     for (int id = 0; id <= most; ++id)
         f.upstream.says(question(id));
-    QCOMPARE(f.messages.size() - before, Questions::mostOpen);
+    QCOMPARE(f.messages.size() - before, Questions::maxOpen);
     QCOMPARE(f.upstream.heard(), "answer:10000");
     QVERIFY(f.upstream.last.error());
 }

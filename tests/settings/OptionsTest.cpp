@@ -1,9 +1,9 @@
-#include "settings/Options.h"
+#include "base/settings/Options.h"
 
-#include "platform/Log.h"
-#include "settings/Entry.h"
-#include "settings/Headers.h"
-#include "settings/Url.h"
+#include "base/platform/Log.h"
+#include "base/settings/Entry.h"
+#include "base/settings/Headers.h"
+#include "base/settings/Url.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

@@ -1,6 +1,6 @@
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 
-#include "platform/Paths.h"
+#include "base/platform/Paths.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

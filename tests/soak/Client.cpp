@@ -1,8 +1,8 @@
 #include "tests/soak/Client.h"
 
-#include "platform/Bytes.h"
-#include "platform/Program.h"
-#include "platform/Time.h"
+#include "base/platform/Bytes.h"
+#include "base/platform/Program.h"
+#include "base/platform/Time.h"
 #include "tests/soak/Tools.h"
 #include "tests/support/McpClient.h"
 
@@ -13,9 +13,9 @@
 namespace bk::soak {
 namespace {
 
-constexpr size_t mostOpenRequests = 8;
+constexpr size_t maxOpenRequests = 8;
 constexpr int fewestRecords = 800;
-constexpr int mostRecords = 2400;
+constexpr int maxRecords = 2400;
 
 std::optional<Told> toldBy(const QString& error)
 {
@@ -55,7 +55,7 @@ Client::~Client()
 
 bool Client::hasRoom() const
 {
-    return isReady() && open_.size() < mostOpenRequests;
+    return isReady() && open_.size() < maxOpenRequests;
 }
 
 void Client::call()
@@ -163,7 +163,7 @@ qint64 Client::begin(Call call, int delay)
 {
     call.id = ++tally_.calls;
     call.seen = 0;
-    call.count = call.tool == "records" ? between(random_, fewestRecords, mostRecords) : 0;
+    call.count = call.tool == "records" ? between(random_, fewestRecords, maxRecords) : 0;
     if (call.tool == "write")
         tally_.writes[call.id].entry = entry_;
     const Json arguments = Json::object(

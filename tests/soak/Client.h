@@ -2,7 +2,7 @@
 // that comes back. Unlike the other tests' client, it forgets a call once that is settled.
 #pragma once
 
-#include "protocol/LineReader.h"
+#include "base/protocol/LineReader.h"
 #include "tests/soak/Tally.h"
 
 #include <QProcess>

@@ -8,12 +8,12 @@ namespace bk::soak {
 namespace {
 
 /// The limit that docs/paging.md states. Each keeps a file open and an index of its records in memory.
-constexpr int mostStoredResults = 1000;
+constexpr int maxStoredResults = 1000;
 constexpr int kilobytesPerStoredResult = 32;
 /// What the allocator may keep of the largest burst of calls.
 constexpr int spareKilobytes = 3072;
 /// The pool of idle connections, and an event stream for each client.
-constexpr int mostConnections = 128 + 2;
+constexpr int maxConnections = 128 + 2;
 /// A reading may catch a log file open, or a server's pipes just before its restart.
 constexpr int spareDescriptors = 8;
 
@@ -34,8 +34,8 @@ void Gauges::judge(Tally& tally) const
             tally.violate(name + " ended, though it was spared");
         else if (!test::isAddressSanitized && last.kilobytes > first.kilobytes + forResults + spareKilobytes)
             tally.violate(name + " grew in memory");
-        else if (last.otherDescriptors > first.otherDescriptors + spareDescriptors || last.connections > mostConnections
-                 || last.storedResults > mostStoredResults)
+        else if (last.otherDescriptors > first.otherDescriptors + spareDescriptors || last.connections > maxConnections
+                 || last.storedResults > maxStoredResults)
             tally.violate(name + " grew in descriptors");
     }
 }

@@ -1,11 +1,11 @@
 #include "tests/soak/Server.h"
 
-#include "loopback/HttpServer.h"
-#include "platform/Program.h"
-#include "platform/Time.h"
-#include "protocol/LineStream.h"
+#include "base/platform/Program.h"
+#include "base/platform/Time.h"
+#include "base/protocol/LineStream.h"
 #include "tests/soak/Tools.h"
 #include "tests/support/Messages.h"
+#include "transport/server/HttpServer.h"
 
 #include <QCoreApplication>
 #include <QSet>

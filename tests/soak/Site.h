@@ -1,8 +1,8 @@
 // One way to reach a server: its entry or its plain `bridge`, its HTTP server if it has one, and its two clients.
 #pragma once
 
-#include "platform/Descriptor.h"
-#include "platform/Timer.h"
+#include "base/platform/Descriptor.h"
+#include "base/platform/Timer.h"
 #include "tests/soak/Client.h"
 #include "tests/soak/Server.h"
 #include "tests/support/World.h"

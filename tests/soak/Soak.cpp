@@ -1,6 +1,6 @@
 #include "tests/soak/Soak.h"
 
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 #include "tests/soak/Faults.h"
 #include "tests/soak/Gauges.h"
 

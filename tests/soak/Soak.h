@@ -2,7 +2,7 @@
 // must recover. docs/soak.md says what it asserts.
 #pragma once
 
-#include "platform/Time.h"
+#include "base/platform/Time.h"
 
 namespace bk::soak {
 

@@ -10,8 +10,8 @@ namespace bk::soak {
 
 void Tally::violate(const QString& what)
 {
-    constexpr int mostPrinted = 30;
-    if (++violations <= mostPrinted)
+    constexpr int maxPrinted = 30;
+    if (++violations <= maxPrinted)
         std::printf("FAIL %s %s\n", qPrintable(QTime::currentTime().toString(Qt::ISODateWithMs)), qPrintable(what));
 }
 

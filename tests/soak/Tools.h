@@ -1,7 +1,7 @@
 // The three tools that every server of the soak offers, what each must return, and the ledger of the writes that ran.
 #pragma once
 
-#include "protocol/Json.h"
+#include "base/protocol/Json.h"
 
 #include <map>
 

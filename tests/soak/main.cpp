@@ -1,5 +1,5 @@
 // The soak's command line. With no arguments it runs the short form; `serve` is how it starts its own servers.
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 #include "tests/soak/Server.h"
 #include "tests/soak/Soak.h"
 #include "tests/support/Suite.h"

@@ -1,6 +1,6 @@
 #include "tests/support/McpClient.h"
 
-#include "platform/Bytes.h"
+#include "base/platform/Bytes.h"
 #include "tests/support/Waiting.h"
 
 #include <QTest>

@@ -2,7 +2,7 @@
 // messages, or when a request is answered twice.
 #pragma once
 
-#include "protocol/LineReader.h"
+#include "base/protocol/LineReader.h"
 #include "tests/support/Messages.h"
 
 #include <QProcess>

@@ -1,7 +1,7 @@
 // Reads messages as tests look at them.
 #pragma once
 
-#include "protocol/Message.h"
+#include "base/protocol/Message.h"
 
 namespace bk::test {
 

@@ -1,8 +1,8 @@
 // A Streamable HTTP MCP server inside the test, which records what it gets and misbehaves on request.
 #pragma once
 
-#include "loopback/HttpServer.h"
-#include "protocol/Message.h"
+#include "base/protocol/Message.h"
+#include "transport/server/HttpServer.h"
 
 #include <QPointer>
 

@@ -1,7 +1,7 @@
 // Watches the processes that a test has caused.
 #pragma once
 
-#include "platform/Program.h"
+#include "base/platform/Program.h"
 #include "tests/support/World.h"
 
 #include <QDir>

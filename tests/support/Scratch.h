@@ -1,8 +1,8 @@
 // An empty home folder for one test, and the files and results that tests look at in it.
 #pragma once
 
-#include "platform/Files.h"
-#include "platform/Paths.h"
+#include "base/platform/Files.h"
+#include "base/platform/Paths.h"
 
 #include <QFile>
 #include <QTemporaryDir>

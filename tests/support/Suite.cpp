@@ -1,7 +1,7 @@
 #include "tests/support/Suite.h"
 
-#include "platform/Paths.h"
-#include "platform/Program.h"
+#include "base/platform/Paths.h"
+#include "base/platform/Program.h"
 
 #include <QTemporaryDir>
 #include <QTest>

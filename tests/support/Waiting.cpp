@@ -1,6 +1,6 @@
 #include "tests/support/Waiting.h"
 
-#include "platform/Time.h"
+#include "base/platform/Time.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>

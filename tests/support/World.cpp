@@ -1,7 +1,7 @@
 #include "tests/support/World.h"
 
-#include "platform/Files.h"
-#include "platform/Paths.h"
+#include "base/platform/Files.h"
+#include "base/platform/Paths.h"
 #include "tests/support/Suite.h"
 
 #include <QJsonDocument>

@@ -2,7 +2,7 @@
 // It ends all that was started in it, a detached Supervisor too.
 #pragma once
 
-#include "ipc/Status.h"
+#include "base/ipc/Status.h"
 #include "tests/support/McpClient.h"
 #include "tests/support/Waiting.h"
 

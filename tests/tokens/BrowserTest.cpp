@@ -1,4 +1,4 @@
-#include "platform/Browser.h"
+#include "base/platform/Browser.h"
 
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

@@ -1,4 +1,4 @@
-#include "auth/TokenStore.h"
+#include "transport/oauth/TokenStore.h"
 
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

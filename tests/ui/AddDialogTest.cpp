@@ -1,7 +1,7 @@
 #include "ui/AddDialog.h"
 
-#include "platform/Program.h"
-#include "settings/Settings.h"
+#include "base/platform/Program.h"
+#include "base/settings/Settings.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

@@ -1,6 +1,6 @@
 #include "tests/ui/DialogFixture.h"
 
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 #include "ui/Background.h"
 
 #include <QAbstractButton>

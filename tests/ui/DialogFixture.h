@@ -1,7 +1,7 @@
 // A scratch home with a real Supervisor, for the tests that drive the dialogs.
 #pragma once
 
-#include "clients/Client.h"
+#include "manage/clients/Client.h"
 #include "tests/ui/UiFixture.h"
 
 #include <QJsonArray>

@@ -1,5 +1,5 @@
 // The real widgets against a real Supervisor, its worker, and a client on `connect`.
-#include "settings/Settings.h"
+#include "base/settings/Settings.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/UiFixture.h"

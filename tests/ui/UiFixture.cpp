@@ -1,7 +1,7 @@
 #include "tests/ui/UiFixture.h"
 
-#include "platform/Paths.h"
-#include "settings/Settings.h"
+#include "base/platform/Paths.h"
+#include "base/settings/Settings.h"
 #include "ui/Background.h"
 
 #include <QAbstractButton>

@@ -1,7 +1,7 @@
 // A scratch home, and a stand-in Supervisor on its control socket that reports whatever a test wants shown.
 #pragma once
 
-#include "platform/LocalSocket.h"
+#include "base/platform/LocalSocket.h"
 #include "tests/support/World.h"
 #include "ui/EntryModel.h"
 

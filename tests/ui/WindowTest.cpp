@@ -1,5 +1,5 @@
-#include "platform/Files.h"
-#include "platform/Paths.h"
+#include "base/platform/Files.h"
+#include "base/platform/Paths.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/UiFixture.h"
 #include "ui/AddDialog.h"

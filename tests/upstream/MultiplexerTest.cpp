@@ -1,7 +1,7 @@
 // Several clients on one scripted server.
-#include "upstream/Multiplexer.h"
+#include "transport/upstream/shared/Multiplexer.h"
 
-#include "protocol/Revision.h"
+#include "base/protocol/Revision.h"
 #include "tests/session/ScriptedUpstream.h"
 #include "tests/support/Suite.h"
 
@@ -183,7 +183,7 @@ void MultiplexerTest::aStatelessClientsSubscriptionKeepsItsId()
     Table t;
     t.server->stalled.insert({Method::Initialize, Method::Discover});
     t.ann.upstream->open(t.ann);
-    t.answerOldest(Message::errorReply({}, ErrorCode::MethodNotFound, "no handshake"));
+    t.answerOldest(Message::errorReply({}, RpcError::MethodNotFound, "no handshake"));
     t.answerOldest(parsed(R"("id":0,"result":{"supportedVersions":["2026-07-28"],"capabilities":{}})"));
     t.bob.join();
     t.ann.send(Message::request(R"("mine")"_json, Method::Listen, Json().with("_meta", revision::metaFor({}))));

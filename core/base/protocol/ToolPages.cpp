@@ -1,0 +1,25 @@
+#include "base/protocol/ToolPages.h"
+
+#include "base/protocol/Message.h"
+
+namespace bk {
+
+Result<Json> ToolPages::add(const Json& result)
+{
+    constexpr size_t maxPages = 1000;
+    const Json::Members members = result.members();
+    const auto tools = itemsOf(members["tools"]);
+    bytes_ += result.size();
+    if (!tools || tools_.size() + tools->size() > maxListItems || bytes_ > maxMessageBytes
+        || cursors_.size() >= maxPages) {
+        return fail(QString("its tool list has more than %1 tools, %2 pages or %3 MiB")
+                        .arg(maxListItems)
+                        .arg(maxPages)
+                        .arg(maxMessageBytes >> 20));
+    }
+    tools_.insert(tools_.end(), tools->begin(), tools->end());
+    const Json cursor = members["nextCursor"];
+    return !cursor.toString().empty() && cursors_.insert(cursor.toString()).second ? cursor : Json();
+}
+
+} // namespace bk

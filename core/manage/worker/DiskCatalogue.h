@@ -1,0 +1,29 @@
+// Remembers handshakes and lists in the cache folder, so that a client which starts during an outage has its tools.
+#pragma once
+
+#include "base/settings/Entry.h"
+#include "relay/Catalogue.h"
+
+namespace bk {
+
+/// It is a cache: a file that cannot be written or read back only means that nothing is remembered.
+class DiskCatalogue final : public Catalogue {
+public:
+    /// Results are kept apart by the entry's settings and by `context`: whatever else shapes them.
+    DiskCatalogue(Entry entry, const QByteArray& context);
+
+    /// Keeps results apart by who is signed in, which may change at any time.
+    void followAccount(std::function<QByteArray()> account) { account_ = std::move(account); }
+
+    Json recall(const std::string& key) override;
+    bool isFresh(const std::string& key) override;
+    void remember(const std::string& key, const Json& result) override;
+
+private:
+    QString pathOf(const std::string& key) const;
+
+    QByteArray scope_;
+    std::function<QByteArray()> account_;
+};
+
+} // namespace bk

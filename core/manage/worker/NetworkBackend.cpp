@@ -1,0 +1,95 @@
+// The backends that reach their server over a network or a socket.
+#include "base/platform/Log.h"
+#include "base/settings/Url.h"
+#include "manage/worker/Backend.h"
+#include "transport/adapter/Adapter.h"
+#include "transport/oauth/AuthorizedUpstream.h"
+#include "transport/upstream/http/AutoUpstream.h"
+#include "transport/upstream/revisions/Translator.h"
+
+#include <QFileInfo>
+
+namespace bk {
+namespace {
+
+std::unique_ptr<Upstream> upstreamFor(Transport transport, const RemoteServer& server)
+{
+    switch (transport) {
+    case Transport::Auto: return std::make_unique<AutoUpstream>(server);
+    case Transport::Http: return std::make_unique<StreamableUpstream>(server);
+    case Transport::Sse: return std::make_unique<SseUpstream>(server);
+    }
+    Q_UNREACHABLE();
+}
+
+/// Null for a server that the user has given credentials for.
+std::shared_ptr<auth::Authenticator> authenticatorFor(const Entry& entry, const std::shared_ptr<HttpClient>& client,
+                                                      const auth::Resource& resource)
+{
+    if (resource.hasFixedCredentials())
+        return {};
+    auto authenticator = std::make_shared<auth::Authenticator>(client, resource, auth::Authenticator::Asker::Client);
+    QObject::connect(
+        authenticator.get(), &auth::Authenticator::consentNeeded, [server = entry.label()](const QUrl& page) {
+            qCInfo(lcBridge).noquote()
+                << QString("bridgekeeper: %1: sign in at %2").arg(server, page.toString(QUrl::FullyEncoded));
+        });
+    return authenticator;
+}
+
+std::unique_ptr<Upstream> authorized(auth::Authenticator* authenticator, std::unique_ptr<Upstream> transport)
+{
+    if (authenticator == nullptr)
+        return transport;
+    return std::make_unique<auth::AuthorizedUpstream>(*authenticator, std::move(transport));
+}
+
+Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
+{
+    const Options& options = entry.options;
+    const auto resource = auth::Resource::of(entry);
+    if (!resource)
+        return fail(resource.error());
+    // A token from a variable or a file may be another account's, with other tools.
+    QByteArray account;
+    for (const Header& header : resource->headers)
+        account += header.value + '\n';
+    const auto client = std::make_shared<HttpClient>();
+    const auto authenticator = authenticatorFor(entry, client, *resource);
+    const RemoteServer server{*client, resource->endpoint, resource->headers, options.retryInterval(),
+                              authenticator ? &authenticator->vault().authorization() : nullptr};
+    auto backend =
+        std::make_unique<Backend>(entry, account, [client, authenticator, server, transport = options.transport] {
+            return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),
+                                                server.retryInterval);
+        });
+    backend->isOnThisMachine = isLoopback(resource->endpoint.url());
+    return backend;
+}
+
+Result<std::unique_ptr<Backend>> makeAdapterBackend(const Entry& entry)
+{
+    return Adapter::load(entry).transform([&entry](const std::shared_ptr<Adapter>& adapter) {
+        auto backend = std::make_unique<Backend>(entry, QByteArray(), [adapter] { return adapter->makeUpstream(); });
+        // The manifest answers for an absent service, so nothing needs remembering.
+        backend->config.session.catalogue = nullptr;
+        backend->isOnThisMachine = adapter->isOnThisMachine();
+        return backend;
+    });
+}
+
+} // namespace
+
+Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry)
+{
+    if (entry.kind() == Kind::Local)
+        return makeLocalBackend(entry);
+    if (const QString& file = entry.options.caFile; !file.isEmpty() && !QFileInfo(file).isReadable())
+        return fail(QString("--ca-file: cannot read %1").arg(file));
+    auto backend = entry.kind() == Kind::Adapter ? makeAdapterBackend(entry) : makeBridgeBackend(entry);
+    if (backend)
+        (*backend)->launch(entry);
+    return backend;
+}
+
+} // namespace bk

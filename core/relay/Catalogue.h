@@ -1,0 +1,18 @@
+// Remembers a server's handshake and lists beyond the life of a process.
+#pragma once
+
+#include "base/protocol/Json.h"
+
+namespace bk {
+
+class Catalogue {
+public:
+    virtual ~Catalogue() = default;
+    /// No value when nothing is remembered.
+    virtual Json recall(const std::string& key) = 0;
+    /// Whether the server last said so less than a day ago.
+    virtual bool isFresh(const std::string& key) = 0;
+    virtual void remember(const std::string& key, const Json& result) = 0;
+};
+
+} // namespace bk

@@ -1,0 +1,29 @@
+// The server's tools as the client sees them: hidden ones gone and, while paging is on, `read_more` added.
+#pragma once
+
+#include "base/protocol/Json.h"
+#include "base/settings/ToolGlobs.h"
+
+#include <set>
+
+namespace bk {
+
+class ToolList {
+public:
+    /// The first name given stays, since some clients never list again.
+    void nameAfter(const QString& server);
+
+    Json present(const std::vector<Json>& tools, const ToolGlobs& filter, bool isPaging);
+
+    /// Ends in `read_more`, is valid for every client, and is no real tool's name.
+    const std::string& readMoreName() const { return readMoreName_; }
+    /// An MCP App gets its tool's result whole, to draw it.
+    bool hasApp(const std::string& tool) const { return toolsWithApps_.contains(tool); }
+
+private:
+    std::string stem_;
+    std::string readMoreName_ = "server_read_more";
+    std::set<std::string> toolsWithApps_;
+};
+
+} // namespace bk

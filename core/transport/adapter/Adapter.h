@@ -1,0 +1,31 @@
+// An entry's manifest joined with its flags: all that its sessions share.
+#pragma once
+
+#include "base/settings/Entry.h"
+#include "relay/Upstream.h"
+#include "transport/adapter/Manifest.h"
+#include "transport/http/HttpClient.h"
+
+namespace bk {
+
+class Adapter {
+public:
+    /// Connects to nothing yet. Fails for a mistake in the manifest, and for a flag that is missing or does not suit
+    /// it.
+    static Result<std::shared_ptr<Adapter>> load(const Entry& entry);
+
+    /// The adapter must outlive the upstream.
+    std::unique_ptr<Upstream> makeUpstream();
+    const Manifest& manifest() const { return manifest_; }
+    bool isOnThisMachine() const;
+
+private:
+    Result<> checkAddress(const Options& options) const;
+
+    Manifest manifest_;
+    Headers headers_;
+    QString caFile_;
+    std::optional<HttpClient> client_;
+};
+
+} // namespace bk

@@ -1,0 +1,65 @@
+// What all of a process's sessions with one server share: its credentials, their refresh, and the one sign-in.
+//
+// A sign-in runs under a lock across processes. Those that wait for the lock then find new tokens in the store, or
+// a note that says why there are none, so one browser window serves them all.
+#pragma once
+
+#include "transport/http/HttpClient.h"
+#include "transport/oauth/CodeFlow.h"
+#include "transport/oauth/Refresher.h"
+
+namespace bk::auth {
+
+/// A server's call for a sign-in.
+struct Demand {
+    Challenge challenge;
+    /// The Authorization header that it turned down.
+    QByteArray rejected;
+};
+
+class Authenticator : public QObject {
+    Q_OBJECT
+public:
+    /// A user who asked for the sign-in may be asked to unlock the keychain, and is never made to wait.
+    enum class Asker { Client, User };
+
+    Authenticator(std::shared_ptr<HttpClient> client, Resource resource, Asker asker);
+
+    const Resource& resource() const { return resource_; }
+    Vault& vault() { return vault_; }
+    Refresher& refresher() { return refresher_; }
+
+    /// Ends in signedIn() or signInFailed(). It does nothing while a sign-in is under way.
+    void signIn(const Demand& demand);
+    /// The server has accepted a request with the current token.
+    void noteSuccess() { distrustedUntil_ = {}; }
+
+signals:
+    /// The user should visit this page.
+    void consentNeeded(const QUrl& page);
+    void signedIn();
+    void signInFailed(const QString& why);
+
+private:
+    QString runFile(const char* suffix) const;
+    void joinOther();
+    void begin(const Demand& demand, const QDateTime& askedAt);
+    void showPage(const QUrl& page);
+    void keep(const Credentials& credentials);
+    void finish(const Result<>& outcome);
+
+    std::shared_ptr<HttpClient> client_;
+    Resource resource_;
+    Asker asker_;
+    Vault vault_;
+    Refresher refresher_;
+
+    bool isSigningIn_ = false;
+    HeldLock turn_;
+    std::unique_ptr<CodeFlow> flow_;
+    QUrl page_;
+    /// Until then, the refusal of a token that has never worked opens no further window.
+    Instant distrustedUntil_;
+};
+
+} // namespace bk::auth

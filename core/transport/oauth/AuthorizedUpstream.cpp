@@ -1,0 +1,151 @@
+#include "transport/oauth/AuthorizedUpstream.h"
+
+namespace bk::auth {
+
+AuthorizedUpstream::AuthorizedUpstream(Authenticator& authenticator, std::unique_ptr<Upstream> transport)
+    : authenticator_(authenticator), vault_(authenticator.vault()), transport_(std::move(transport))
+{
+}
+
+void AuthorizedUpstream::open(Listener& listener)
+{
+    listenTo(listener);
+    session_ = std::make_unique<QObject>();
+    QObject::connect(&authenticator_, &Authenticator::signedIn, session_.get(), [this] {
+        account_ = vault_.account();
+        outer().signInEnded({});
+    });
+    QObject::connect(&authenticator_, &Authenticator::signInFailed, session_.get(), [this](const QString& why) {
+        outer().signInEnded(fail(demandDetail_.isEmpty() ? why : QString("%1; %2").arg(demandDetail_, why)));
+    });
+    opening_ = {};
+    authenticator_.refresher().prepare(session_.get(), [this](const auto& token) { openTransport(token); });
+}
+
+void AuthorizedUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration waited)
+{
+    if (vault_.authorization().isEmpty())
+        return transport_->send(ticket, message, isSafe, waited);
+    Parcel& parcel = parcels_.insert_or_assign(ticket, Parcel{message, isSafe}).first->second;
+    if (!authenticator_.refresher().isBehind())
+        return dispatch(ticket, {});
+    parcel.wait = std::make_unique<QObject>();
+    authenticator_.refresher().prepare(parcel.wait.get(),
+                                       [this, ticket](const auto& token) { dispatch(ticket, token); });
+}
+
+void AuthorizedUpstream::abandon(Ticket ticket)
+{
+    parcels_.erase(ticket);
+    transport_->abandon(ticket);
+}
+
+void AuthorizedUpstream::close(std::function<void()> done)
+{
+    session_.reset();
+    parcels_.clear();
+    if (!done)
+        return transport_->close({});
+    transport_->close([this, done = std::move(done)] { authenticator_.refresher().whenSaved(done); });
+}
+
+void AuthorizedUpstream::reloadCredentials()
+{
+    if (!session_)
+        return;
+    authenticator_.refresher().prepare(session_.get(), [this](const Refresher::Outcome& token) {
+        if (!token || std::exchange(account_, vault_.account()) == vault_.account())
+            return;
+        outer().lost({Cause::SessionLost, "the user has signed in or out"});
+        if (!vault_.authorization().isEmpty())
+            outer().signInEnded({});
+    });
+}
+
+void AuthorizedUpstream::replied(Ticket ticket, const Message& reply)
+{
+    if (parcels_.erase(ticket) > 0)
+        authenticator_.noteSuccess();
+    outer().replied(ticket, reply);
+}
+
+void AuthorizedUpstream::accepted(Ticket ticket)
+{
+    parcels_.erase(ticket);
+    outer().accepted(ticket);
+}
+
+void AuthorizedUpstream::failed(Ticket ticket, const Failure& failure)
+{
+    const auto challenge = Challenge::from(failure.status, failure.challenge);
+    const auto found = parcels_.find(ticket);
+    if (!challenge || found == parcels_.end()) {
+        parcels_.erase(ticket);
+        return outer().failed(ticket, challenge ? demandSignIn({*challenge}, failure) : failure);
+    }
+    Parcel& parcel = found->second;
+    parcel.wait = std::make_unique<QObject>();
+    recover(parcel.attempt, failure, parcel.wait.get(), [this, ticket](const auto& token) { dispatch(ticket, token); });
+}
+
+/// HTTP+SSE meets the refusal as it opens its stream.
+void AuthorizedUpstream::lost(const Failure& failure)
+{
+    if (!session_ || !Challenge::from(failure.status, failure.challenge))
+        return outer().lost(failure);
+    recover(opening_, failure, session_.get(), [this](const auto& token) { openTransport(token); });
+}
+
+void AuthorizedUpstream::openTransport(const Refresher::Outcome& token)
+{
+    if (!token)
+        return outer().lost(token.error());
+    account_ = vault_.account();
+    opening_.authorization = vault_.authorization();
+    transport_->open(*this);
+}
+
+void AuthorizedUpstream::dispatch(Ticket ticket, const Refresher::Outcome& token)
+{
+    if (!token) {
+        parcels_.erase(ticket);
+        return outer().failed(ticket, token.error());
+    }
+    Parcel& parcel = parcels_.at(ticket);
+    parcel.attempt.authorization = vault_.authorization();
+    // The transport may end the parcel before it returns.
+    transport_->send(ticket, Message(parcel.message), parcel.isSafe, 0ms);
+}
+
+void AuthorizedUpstream::recover(Attempt& attempt, const Failure& refusal, QObject* context,
+                                 const Refresher::Done& done)
+{
+    const Demand demand{Challenge::from(refusal.status, refusal.challenge).value_or(Challenge()),
+                        attempt.authorization};
+    if (!vault_.authorization().isEmpty() && vault_.authorization() != demand.rejected)
+        return done({});
+    if (demand.challenge.wantsMoreScope || std::exchange(attempt.hasRefreshed, true))
+        return done(std::unexpected(demandSignIn(demand, refusal)));
+    authenticator_.refresher().replace(demand.rejected, context, [=, this](const Refresher::Outcome& token) {
+        if (token || token.error().cause != Cause::NeedsLogin)
+            return done(token);
+        const QString& why = token.error().detail;
+        done(std::unexpected(demandSignIn(demand, why.isEmpty() ? refusal : token.error())));
+    });
+}
+
+Failure AuthorizedUpstream::demandSignIn(const Demand& demand, Failure refusal)
+{
+    const QStringList& asked = vault_.credentials().scopes;
+    const bool wouldGainNothing = demand.challenge.wantsMoreScope && !demand.rejected.isEmpty()
+                                  && unionOf(asked, demand.challenge.scopes).size() == asked.size();
+    if (wouldGainNothing)
+        return refusal;
+    demand_ = demand;
+    demandDetail_ = refusal.detail;
+    refusal.cause = Cause::NeedsLogin;
+    refusal.reply.reset();
+    return refusal;
+}
+
+} // namespace bk::auth

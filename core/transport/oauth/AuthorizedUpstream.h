@@ -1,0 +1,63 @@
+// Stands in front of an HTTP transport, which sends the vault's token. A message whose token is turned down is sent
+// once more after a refresh. When that cannot help it fails with NeedsLogin, and the Session decides about a browser.
+#pragma once
+
+#include "transport/oauth/Authenticator.h"
+#include "transport/upstream/UpstreamLayer.h"
+
+#include <map>
+
+namespace bk::auth {
+
+class AuthorizedUpstream final : public UpstreamLayer {
+public:
+    /// The authenticator must outlive this.
+    AuthorizedUpstream(Authenticator& authenticator, std::unique_ptr<Upstream> transport);
+
+    void open(Listener& listener) override;
+    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void abandon(Ticket ticket) override;
+    void close(std::function<void()> done) override;
+    void signIn() override { authenticator_.signIn(demand_); }
+    void reloadCredentials() override;
+
+private:
+    struct Attempt {
+        QByteArray authorization;
+        bool hasRefreshed = false;
+    };
+    struct Parcel {
+        Message message;
+        bool isSafe = false;
+        Attempt attempt;
+        /// Lives while the parcel waits for a token.
+        std::unique_ptr<QObject> wait;
+    };
+
+    Upstream& inner() const override { return *transport_; }
+    void replied(Ticket ticket, const Message& reply) override;
+    void accepted(Ticket ticket) override;
+    void failed(Ticket ticket, const Failure& failure) override;
+    void lost(const Failure& failure) override;
+
+    void openTransport(const Refresher::Outcome& token);
+    void dispatch(Ticket ticket, const Refresher::Outcome& token);
+    void recover(Attempt& attempt, const Failure& refusal, QObject* context, const Refresher::Done& done);
+    Failure demandSignIn(const Demand& demand, Failure refusal);
+
+    Authenticator& authenticator_;
+    Vault& vault_;
+    std::unique_ptr<Upstream> transport_;
+    /// Only messages that carry a token are kept, so a server that needs none pays nothing.
+    std::map<Ticket, Parcel> parcels_;
+    Attempt opening_;
+    /// Lives from open() to close().
+    std::unique_ptr<QObject> session_;
+    /// The one that this upstream session belongs to.
+    QByteArray account_;
+    Demand demand_;
+    /// How the server put it.
+    QString demandDetail_;
+};
+
+} // namespace bk::auth

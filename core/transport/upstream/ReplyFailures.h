@@ -1,0 +1,18 @@
+// The failures of a reply that arrived and cannot be passed on, whatever carried it.
+#pragma once
+
+#include "relay/Failure.h"
+
+namespace bk {
+
+inline Failure oversizeFailure()
+{
+    return {Cause::Rejected, QString("the reply is larger than the limit of %1 MiB").arg(maxMessageBytes >> 20)};
+}
+
+inline Failure unreadableFailure(const QString& why)
+{
+    return {Cause::Rejected, "its reply cannot be read, because " + why};
+}
+
+} // namespace bk

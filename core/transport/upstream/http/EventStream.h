@@ -1,0 +1,42 @@
+// The GET stream on which a Streamable HTTP server speaks unasked. It is reopened for as long as its session lives.
+#pragma once
+
+#include "base/platform/Backoff.h"
+#include "transport/upstream/http/EventSource.h"
+
+namespace bk {
+
+/// Any signal's receiver may destroy the stream.
+class EventStream : public QObject {
+    Q_OBJECT
+public:
+    EventStream(const RemoteServer& server, Headers sessionHeaders);
+
+    /// Opens it, in place of a connection that it may have.
+    void open();
+    void setPaused(bool paused);
+
+signals:
+    void received(const bk::Message& message);
+    /// The session, or the server, seems to be gone. The stream may rest until open() is called.
+    void lost(const bk::Failure& failure);
+
+private:
+    void onChange(HttpTransfer& transfer);
+    Duration waitAfterEnd();
+    void onFailure(const Failure& failure);
+
+    const RemoteServer& server_;
+    Headers sessionHeaders_;
+    EventSource source_;
+    std::unique_ptr<HttpTransfer> transfer_;
+    ReopenPolicy policy_;
+    Timer timer_;
+    Instant openedAt_;
+    /// Whether the last attempt got a stream.
+    bool wasFlowing_ = false;
+    bool hasBroughtEvents_ = false;
+    bool paused_ = false;
+};
+
+} // namespace bk
