@@ -11,6 +11,7 @@ bk_library(ipc base/ipc settings)
 bk_library(relay relay ipc)
 
 # transport: the ways to a client and to a server.
+bk_library(downstream transport/downstream relay)
 bk_library(http_client transport/http settings)
 target_include_directories(http_client SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 bk_library(http_server transport/server platform Qt6::Network)
@@ -19,7 +20,7 @@ bk_library(oauth transport/oauth upstream http_server)
 bk_library(adapter transport/adapter upstream)
 
 # manage: entries, their processes and clients' configs.
-bk_library(worker manage/worker adapter oauth)
+bk_library(worker manage/worker adapter downstream oauth)
 bk_library(clients manage/clients protocol)
 bk_library(adoption manage/adoption clients settings)
 bk_library(supervisor manage/supervisor ipc clients)

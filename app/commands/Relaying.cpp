@@ -1,6 +1,7 @@
 #include "app/commands/Relaying.h"
 
 #include "base/platform/Program.h"
+#include "transport/downstream/LineDownstream.h"
 
 namespace bk::cli {
 
@@ -11,18 +12,23 @@ Exit runRelay(Relay& relay, Backend* backend)
         backend != nullptr ? backend->close(done) : done();
     });
     program::onTermination([&relay] { relay.terminate(); });
+    relay.start();
     return runEventLoop();
 }
 
 Exit runStandalone(const Arguments& arguments, const Entry& entry)
 {
-    const auto backend = arguments.complete(entry).and_then(makeBackend);
+    const auto complete = arguments.complete(entry);
+    if (!complete)
+        return refuse(complete.error(), Exit::Usage);
+    const auto backend = makeBackend(*complete);
     if (!backend)
-        return refuse(backend.error(), Exit::Usage);
-    const Pipeline pipeline = (*backend)->relayFor(Relay::Peer::Client, Stream::standard());
-    Relay& relay = *pipeline.relay;
+        return refuse(backend.error().message, Exit::Usage);
+
+    const auto owner = (*backend)->relayFor(std::make_unique<LineDownstream>(Stream::standard()));
+    Relay& relay = *owner;
     // With no entry to stay `failed`, giving up is the end.
-    QObject::connect(&relay, &Relay::healthUpdated, [&relay] {
+    QObject::connect(&relay, &Relay::healthChanged, [&relay] {
         if (relay.session().health().state == State::Failed)
             relay.abort(false);
     });

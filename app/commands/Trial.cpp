@@ -4,6 +4,7 @@
 #include "base/platform/Log.h"
 #include "base/protocol/QtJson.h"
 #include "manage/probe/Probe.h"
+#include "transport/downstream/LineDownstream.h"
 
 #include <iostream>
 
@@ -30,23 +31,23 @@ Result<Entry> takeTrialEntry()
 Exit runTrial(const Arguments& /*arguments*/)
 {
     qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) {});
-    const auto made = takeTrialEntry().and_then(makeBackend);
+    const auto made = takeTrialEntry()
+                          .transform_error([](const QString& why) { return Error{ErrorCode::Misconfigured, why}; })
+                          .and_then(makeBackend);
     if (!made) {
-        tellProbe({.state = State::Failed, .lastError = made.error()});
+        tellProbe({.state = State::Failed, .lastError = made.error().message, .errorCode = made.error().code});
         return Exit::Failed;
     }
     Backend& backend = **made;
-    SessionConfig& session = backend.config.session;
-    // A remembered handshake would answer for a server that is down, and the guard adds a tool of its own.
-    session.catalogue = nullptr;
-    backend.config.guard.budget = 0;
-    if (session.requestTimeout == 0ms)
-        session.requestTimeout = longestTrialRequest;
+    // A remembered handshake would answer for a server that is down, and paging adds a tool of its own.
+    backend.policy.catalogue = nullptr;
+    backend.policy.maxResultBytes = 0;
+    if (backend.policy.requestTimeout == 0ms)
+        backend.policy.requestTimeout = longestTrialRequest;
 
-    const Pipeline pipeline = backend.relayFor(Relay::Peer::Client, Stream::standard());
-    Relay& relay = *pipeline.relay;
-    QObject::connect(&relay, &Relay::healthUpdated, [&relay] { tellProbe(relay.session().health()); });
-    return runRelay(relay, &backend);
+    const auto relay = backend.relayFor(std::make_unique<LineDownstream>(Stream::standard()));
+    QObject::connect(relay.get(), &Relay::healthChanged, [&relay] { tellProbe(relay->session().health()); });
+    return runRelay(*relay, &backend);
 }
 
 } // namespace

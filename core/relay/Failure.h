@@ -1,39 +1,23 @@
-// What can go wrong with a message or a connection, and the one table that says what to do about it.
+// What an upstream knows about a message that got no reply, or about a connection that failed.
 #pragma once
 
+#include "base/platform/Error.h"
 #include "base/platform/Time.h"
 #include "base/protocol/Message.h"
 
 namespace bk {
 
-enum class Cause {
-    /// Nobody listens, or the process was already dead. The server is probably restarting.
+enum class Delivery {
+    /// The server has not read the message.
+    NotSent,
+    /// The response proves that it has not run.
     Refused,
-    /// DNS, TLS, a connect timeout.
-    Unreachable,
-    /// 429, or a proxy's own refusal.
-    Overloaded,
-    /// 404 on a session.
-    SessionLost,
-    /// 400, or an error that mentions the session: only a ping can tell whether the session is lost.
-    SessionInDoubt,
-    /// 401, or 403 for want of a scope, that a sign-in may cure.
-    NeedsLogin,
-    /// 401 or 403, with no way left to get better credentials.
-    Unauthorized,
-    /// A cut connection, 408, 502 to 504, 520 to 530, or a reply stream that ended early.
-    OutcomeUnknown,
-    /// The process ended after it had read the message.
-    Crashed,
-    TimedOut,
-    /// Any other status, or a body that is not the reply.
-    Rejected,
-    /// No retry can help until the user changes something.
-    Misconfigured,
+    MaybeRan,
 };
 
 struct Failure {
-    Cause cause = Cause::Rejected;
+    Delivery delivery = Delivery::MaybeRan;
+    ErrorCode code = ErrorCode::Rejected;
     /// What happened, as a phrase that can follow a colon. It holds no secret.
     QString detail;
     /// The HTTP status; 0 when there was none.
@@ -43,28 +27,34 @@ struct Failure {
     std::optional<Message> reply;
     /// Its WWW-Authenticate header.
     QByteArray challenge;
-    /// Whether the response proves that the request has not run.
-    bool isRefusal = false;
+    /// No retry can help until the user changes something.
+    bool isPermanent = false;
 
-    bool mayHaveRun() const;
-    /// Whether the server said the same thing both times.
-    bool resembles(const Failure& other) const;
+    static Failure notSent(ErrorCode code, QString detail) { return {Delivery::NotSent, code, std::move(detail)}; }
+    static Failure refused(ErrorCode code, QString detail) { return {Delivery::Refused, code, std::move(detail)}; }
+    static Failure maybeRan(ErrorCode code, QString detail) { return {Delivery::MaybeRan, code, std::move(detail)}; }
+    static Failure permanent(const Error& error)
+    {
+        return {.delivery = Delivery::NotSent, .code = error.code, .detail = error.message, .isPermanent = true};
+    }
+
+    Error error() const { return {code, detail}; }
+    bool mayHaveRun() const { return delivery == Delivery::MaybeRan; }
+    /// Whether the server could not be reached, and may be later.
+    bool isOutage() const { return delivery == Delivery::NotSent && !isPermanent; }
+    bool isCrash() const { return mayHaveRun() && (code == ErrorCode::ProcessEnded || code == ErrorCode::WorkerEnded); }
+    /// Whether the reply was lost on its way, or a proxy gave up waiting for it.
+    bool isCutOff() const { return code == ErrorCode::ConnectionCut || code == ErrorCode::BadGateway; }
+    /// Whether the server answered, with something that concerns this message alone.
+    bool isRejection() const
+    {
+        return delivery != Delivery::NotSent && (code == ErrorCode::Rejected || code == ErrorCode::WrongUrl);
+    }
+    bool saysSessionIsLost() const { return code == ErrorCode::SessionLost || code == ErrorCode::NotFound; }
+    bool concernsSession() const { return saysSessionIsLost() || code == ErrorCode::SessionInDoubt; }
 };
 
-enum class Recovery { Buffer, RetryFromBudget, HandshakeAndResend, CheckSession, SignInAndResend, Reissue, Report };
-
-/// What the table needs to know about a message that failed.
-struct History {
-    /// Running it twice does no harm.
-    bool isSafe = false;
-    bool isEndless = false;
-    /// These count the failure at hand.
-    int lostSessions = 0;
-    int unknownOutcomes = 0;
-    int crashes = 0;
-    int signIns = 0;
-};
-
-Recovery recoveryFor(Cause cause, const History& history);
+/// A request's reply, an empty message once any other has been delivered, or why there is neither.
+using Outcome = std::expected<Message, Failure>;
 
 } // namespace bk

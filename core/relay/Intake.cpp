@@ -3,94 +3,103 @@
 namespace bk {
 namespace {
 
-Json notAMessage(const Json& json)
+Message notAMessage(const Json& json)
 {
     const Json id = json["id"];
     const bool isUsable = json["method"] && (id.isString() || id.toNumber());
     return Message::errorReply(isUsable ? id : Json(), RpcError::InvalidRequest,
-                               R"(Bridgekeeper: this is no JSON-RPC message. It needs "jsonrpc": "2.0" and a method.)")
-        .json();
+                               R"(Bridgekeeper: this is no JSON-RPC message. It needs "jsonrpc": "2.0" and a method.)");
 }
 
-Json notSent(const Json& id, RpcError code, const QString& why)
+Message notSent(const Json& id, RpcError code, const QString& why)
 {
-    return Message::errorReply(id, code, QString("Bridgekeeper: the line was not sent, because %1.").arg(why)).json();
+    return Message::errorReply(id, code, QString("Bridgekeeper: the line was not sent, because %1.").arg(why));
 }
 
 } // namespace
 
-void Intake::fromClient(const Line& line)
+void Intake::read(const Line& line)
 {
+    const auto write = [this](const Message& error) { write_(error.json(), {}, {}); };
     if (line.oversize) {
         const QString text =
             QString("Bridgekeeper: the message is larger than %1 MiB and was not sent. Send less at once.")
                 .arg(maxMessageBytes >> 20);
-        return toClient_(Message::errorReply(salvageId(line.text), RpcError::InvalidRequest, text).json());
+        return write(Message::errorReply(salvageId(line.text), RpcError::InvalidRequest, text));
     }
     const auto json = parseWireJson(line.text);
     if (!json) {
         // A request that was written to its end gets its id back, or its client would wait for ever.
         const bool isRequest = line.text.endsWith('}') && line.text.contains(R"("method")");
-        return toClient_(notSent(isRequest ? salvageId(line.text) : Json(), RpcError::Parse, json.error()));
+        return write(notSent(isRequest ? salvageId(line.text) : Json(), RpcError::Parse, json.error()));
     }
-    const auto batch = splitBatch(*json);
-    if (!batch)
-        toClient_(notSent({}, RpcError::InvalidRequest, batch.error()));
-    else if (!batch->empty())
-        split(*batch);
-    else if (const auto message = Message::from(*json))
-        pass(*message);
-    else
-        toClient_(notAMessage(*json));
-}
+    const auto elements = splitBatch(*json);
+    if (!elements)
+        return write(notSent({}, RpcError::InvalidRequest, elements.error()));
+    if (elements->empty())
+        return take(*json, nullptr);
 
-void Intake::toClient(const Message& message)
-{
-    if (batches_.empty() || !message.isResponse() || !settle(message.id(), message.json()))
-        toClient_(message.json());
-}
-
-void Intake::split(const std::vector<Json>& elements)
-{
-    // The extra count keeps a prompt reply from ending the batch before all of it has been passed on.
-    const auto batch = std::make_shared<Batch>(Batch{.awaited = 1});
-    for (const Json& element : elements) {
-        const auto message = Message::from(element);
-        if (!message) {
-            batch->replies.push_back(notAMessage(element));
-            continue;
-        }
-        if (message->isRequest()) {
-            ++batch->awaited;
-            batches_.emplace(idKey(message->id()), batch);
-        }
-        pass(*message);
-    }
+    const auto batch = std::make_shared<Batch>();
+    for (const Json& element : *elements)
+        take(element, batch);
     countDown(*batch);
 }
 
-void Intake::pass(const Message& message)
+void Intake::take(const Json& json, const BatchPointer& batch)
 {
-    inward_(message);
-    if (message.isNotification() && message.method() == Method::Cancelled)
-        settle(message.param("requestId"), {});
+    const auto message = Message::from(json);
+    if (batch && (!message || message->isRequest()))
+        ++batch->awaited;
+
+    if (!message) {
+        const Message error = notAMessage(json);
+        respond(error, error.id(), batch);
+    } else if (message->isRequest()) {
+        takeRequest(*message, batch);
+    } else if (message->method() != Method::Cancelled) {
+        onMessage_(*message);
+    } else if (const auto cancelled = open_.extract(idKey(message->param("requestId")))) {
+        cancelled.mapped().cancel(*message);
+    }
 }
 
-bool Intake::settle(const Json& id, const Json& reply)
+void Intake::takeRequest(const Message& message, const BatchPointer& batch)
 {
-    const auto member = batches_.extract(idKey(id));
-    if (!member)
-        return false;
-    if (reply)
-        member.mapped()->replies.push_back(reply);
-    countDown(*member.mapped());
-    return true;
+    const Json& id = message.id();
+    if (message.method() == Method::Ping)
+        return respond(Message::reply(id, "{}"_json), id, batch);
+    const auto [slot, isNew] = open_.try_emplace(idKey(id));
+    if (!isNew) {
+        const QString text = "A request with this id is still running.";
+        return respond(Message::errorReply(id, RpcError::InvalidRequest, text), id, batch);
+    }
+
+    Request request(message, clock_.now(), [this, id, batch](const Reply& reply) {
+        open_.erase(idKey(id));
+        respond(reply.message, id, batch);
+    });
+    if (batch)
+        request.onCancel([this, batch](const Message&) { countDown(*batch); });
+    slot->second = request.handle();
+    onRequest_(std::move(request));
+}
+
+void Intake::respond(const Message& reply, const Json& id, const BatchPointer& batch)
+{
+    if (batch) {
+        batch->replies.push_back(reply.withId(id).json());
+        countDown(*batch);
+    } else if (reply.id()) {
+        write_(reply.json(), reply.id(), id);
+    } else {
+        write_(reply.withId(id).json(), {}, {});
+    }
 }
 
 void Intake::countDown(Batch& batch)
 {
     if (--batch.awaited == 0 && !batch.replies.empty())
-        toClient_(Json::array(batch.replies));
+        write_(Json::array(batch.replies), {}, {});
 }
 
 } // namespace bk

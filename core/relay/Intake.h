@@ -1,38 +1,45 @@
-// The client's lines as messages. Answers lines that are none, splits batches and gathers their replies.
+// Turns a client's lines into requests whose replies go back under the client's ids. It answers pings and lines that
+// are no messages, applies cancellations, and gathers the replies to a batch.
 #pragma once
 
 #include "base/protocol/LineReader.h"
+#include "relay/Downstream.h"
 
-#include <memory>
 #include <unordered_map>
 
 namespace bk {
 
 class Intake {
 public:
-    Intake(MessageSink inward, std::function<void(const Json&)> toClient)
-        : inward_(std::move(inward)), toClient_(std::move(toClient))
+    /// Writes a line in which `part`, a slice of it, is replaced. A large reply gets its id in this way without a copy.
+    using Writer = std::function<void(const Json& line, const Json& part, const Json& replacement)>;
+
+    Intake(const Clock& clock, std::function<void(Request)> onRequest, MessageSink onMessage, Writer write)
+        : clock_(clock), onRequest_(std::move(onRequest)), onMessage_(std::move(onMessage)), write_(std::move(write))
     {
     }
 
-    void fromClient(const Line& line);
-    void toClient(const Message& message);
+    void read(const Line& line);
 
 private:
     struct Batch {
         std::vector<Json> replies;
-        int awaited = 0;
+        /// The extra one keeps a prompt reply from ending the batch before all of it has been read.
+        int awaited = 1;
     };
+    using BatchPointer = std::shared_ptr<Batch>;
 
-    void split(const std::vector<Json>& elements);
-    void pass(const Message& message);
-    /// Returns whether the id belonged to a batch. `reply` has no value for a cancelled request.
-    bool settle(const Json& id, const Json& reply);
+    void take(const Json& json, const BatchPointer& batch);
+    void takeRequest(const Message& message, const BatchPointer& batch);
+    void respond(const Message& reply, const Json& id, const BatchPointer& batch);
     void countDown(Batch& batch);
 
-    MessageSink inward_;
-    std::function<void(const Json&)> toClient_;
-    std::unordered_multimap<std::string, std::shared_ptr<Batch>> batches_;
+    const Clock& clock_;
+    std::function<void(Request)> onRequest_;
+    MessageSink onMessage_;
+    Writer write_;
+    /// By the client's id.
+    std::unordered_map<std::string, Request::Handle> open_;
 };
 
 } // namespace bk

@@ -1,24 +1,49 @@
-// What a Session needs of a transport.
+// What a Session needs of a transport to a server.
 #pragma once
 
 #include "relay/Failure.h"
+#include "relay/Ticket.h"
 
 namespace bk {
 
-/// Names one message on its way upstream. Tickets rise in the order in which messages came.
-using Ticket = quint64;
-inline constexpr Ticket noTicket = 0;
+/// A message on its way to the server.
+struct Outgoing {
+    /// Takes a new ticket, and makes it the id if the message is a request.
+    static Outgoing of(const Message& message, bool isSafe = true)
+    {
+        const Ticket ticket = nextTicket();
+        return {ticket, message.isRequest() ? message.withId(idFor(ticket)) : message, isSafe};
+    }
 
-/// For a transport that gives requests ids of its own.
-inline Json idFor(Ticket ticket)
-{
-    return Json::number(static_cast<qint64>(ticket));
-}
+    Ticket ticket = noTicket;
+    Message message;
+    /// Running it twice does no harm.
+    bool isSafe = true;
+    /// No client waits for it.
+    bool isBackground = false;
+    /// How long ago it was first received.
+    Duration waited{};
+};
 
-/// Every send() ends in exactly one of replied(), accepted() and failed(), unless it is abandoned first.
-/// A transport may call its listener from within any of its own functions.
+/// What only some transports act on.
+enum class Hint {
+    /// The handshake is complete, or the session has survived an outage.
+    Established,
+    /// The machine has slept or changed networks, so idle connections may be dead.
+    NetworkChanged,
+    /// The user may have signed in or out elsewhere.
+    CredentialsChanged,
+    /// A client waits for the user to sign in. This ends in Listener::signInEnded().
+    SignInWanted,
+    /// The client is leaving, so nothing should wait out a backoff any more.
+    ClientLeaving,
+};
+
+/// Every send() ends in exactly one of replied(), accepted() and failed(), unless it is abandoned first. A request's
+/// cancellation is sent before it is abandoned.
 class Upstream {
 public:
+    /// A transport may call these from within its own functions. The Session queues such calls until those return.
     class Listener {
     public:
         virtual ~Listener() = default;
@@ -39,31 +64,16 @@ public:
 
     /// Leaves the current upstream session and prepares a new one. Ends in opened() or lost().
     virtual void open(Listener& listener) = 0;
-    /// `waited` is how long ago the message was first received.
-    virtual void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) = 0;
+    virtual void send(const Outgoing& outgoing) = 0;
     virtual void abandon(Ticket ticket) = 0;
     /// Ends the upstream session and abandons every message. `done` runs once nothing is left to wait for.
     virtual void close(std::function<void()> done) = 0;
     /// While paused, nothing more is read from the server.
     virtual void setPaused(bool paused) = 0;
 
-    /// The reply to a request that does not need the server, and so need not wait for it. A handshake that was
-    /// answered here still comes through send(), as a step of each upstream session.
-    virtual std::optional<Message> ownReplyTo(const Message& /*request*/) const { return {}; }
-    /// Whether running a request twice does no harm, when the upstream knows that better than the lists do.
-    virtual std::optional<bool> mayRepeat(const Message& /*request*/) const { return {}; }
-    /// The handshake is complete, or the session has survived an outage.
-    virtual void established() {}
+    virtual void hint(Hint /*hint*/) {}
     /// Whether the upstream session may have outlived a failed connection.
     virtual bool mayResume() const { return false; }
-    /// The machine has slept or changed networks, so idle connections may be dead.
-    virtual void refreshConnections() {}
-    /// Asks the user to sign in, after a failure with NeedsLogin. Ends in signInEnded().
-    virtual void signIn() {}
-    /// The user may have signed in or out elsewhere.
-    virtual void reloadCredentials() {}
-    /// The client is leaving, so nothing should wait out a backoff any more.
-    virtual void hurry() {}
     /// The server's process, when it is our child.
     virtual std::optional<qint64> pid() const { return {}; }
 };

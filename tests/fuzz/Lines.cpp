@@ -1,6 +1,5 @@
 // The input is what a client writes: it is cut into lines, read as JSON, and given to a Session.
 #include "base/protocol/JsonString.h"
-#include "relay/Intake.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/session/SessionFixture.h"
@@ -94,18 +93,15 @@ void checkSession(const std::vector<Line>& lines)
 {
     test::SessionFixture f;
     size_t replies = 0;
-    Intake intake([&f](const Message& message) { f.session.fromClient(message); },
-                  [&replies](const Json& line) {
-                      const auto messages = messagesIn(line.bytes());
-                      REQUIRE(isJsonLine(line) && messages);
-                      replies += static_cast<size_t>(std::ranges::count_if(*messages, &Message::isResponse));
-                  });
-    f.onMessage = [&intake](const Message& message) { intake.toClient(message); };
+    f.onMessage = [&replies](const Message& message) {
+        REQUIRE(isJsonLine(message.json()));
+        replies += message.isResponse() ? 1 : 0;
+    };
     f.upstream.onArrival = [](const Message& message) { REQUIRE(isJsonLine(message.json())); };
     Debt debt;
     for (const Line& line : lines) {
         debt.add(line);
-        intake.fromClient(line);
+        f.clientWrites(line);
         // These two lines are bad JSON, and also let the input place an outage.
         if (line.text == "down")
             f.upstreamGoesDown();
@@ -114,9 +110,9 @@ void checkSession(const std::vector<Line>& lines)
             f.advance(10s);
         }
     }
-    f.session.drain();
+    f.clientLeaves();
     f.advance(10s);
-    REQUIRE(f.ending.has_value());
+    REQUIRE(f.endedCleanly.has_value());
     REQUIRE(replies <= debt.replies && replies + debt.cancellations >= debt.replies);
 }
 

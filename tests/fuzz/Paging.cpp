@@ -15,7 +15,7 @@ Replies pagesFrom(test::GuardFixture& f, const Message& first, const Json& argum
     Replies replies{first};
     for (;;) {
         const Message& reply = replies.back();
-        const qsizetype budget = f.config.budget.value_or(0);
+        const qsizetype budget = f.policy.maxResultBytes.value_or(0);
         const qsizetype media = SplitResult(reply.result(), budget).extras().mediaBytes();
         REQUIRE(isJsonLine(reply.json()) && reply.json().size() - media <= budget);
         REQUIRE(replies.size() < maxPages);

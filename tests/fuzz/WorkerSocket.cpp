@@ -1,9 +1,10 @@
 // The input is what a peer of any release writes to the worker socket. Each end of the socket gets it.
-#include "manage/worker/Relay.h"
+#include "relay/filters/pager/ResultStore.h"
 #include "tests/fuzz/Input.h"
 #include "tests/fuzz/Targets.h"
 #include "tests/fuzz/Wire.h"
-#include "tests/session/ScriptedUpstream.h"
+#include "tests/session/SessionFixture.h"
+#include "transport/downstream/ConnectDownstream.h"
 #include "transport/upstream/WorkerUpstream.h"
 
 #include <QCoreApplication>
@@ -39,16 +40,15 @@ void checkConnectsEnd(const QByteArray& text)
 {
     Outcomes outcomes;
     std::optional<WorkerUpstream> upstream;
-    auto worker = acceptFrom([&](const QString& path) { upstream.emplace(path, false).open(outcomes); });
-    Ticket ticket = noTicket;
-    for (const Json& id : {"1"_json, "2.0"_json, R"("a")"_json})
-        upstream->send(++ticket, Message::request(id, Method::CallTool), false, 0ms);
+    auto worker = acceptFrom([&](const QString& path) { upstream.emplace(path).open(outcomes); });
+    for (const Ticket ticket : {1, 2, 3})
+        upstream->send({ticket, Message::request(idFor(ticket), Method::CallTool)});
     sayAndLeave(std::make_unique<LineStream>(std::move(worker)), text);
     runUntil([&outcomes] { return outcomes.losses > 0; });
     REQUIRE(outcomes.losses == 1 && outcomes.ended == std::multiset<Ticket>({1, 2, 3}));
 }
 
-/// Whatever `connect` says before it leaves, the worker writes only remarks and messages, and lets go of it.
+/// Whatever `connect` says before it leaves, the worker writes only control lines and messages, and lets go of it.
 void checkWorkersEnd(const QByteArray& text)
 {
     auto streams = connectedStreams();
@@ -56,22 +56,27 @@ void checkWorkersEnd(const QByteArray& text)
     upstream.stalled.erase(Method::CallTool);
     upstream.onArrival = [](const Message& message) { REQUIRE(isJsonLine(message.json())); };
     Breaker breaker{Backoff(defaultRetryInterval, 1)};
-    const GuardConfig guard{.name = "docs", .budget = 1000, .store = std::make_shared<ResultStore>(systemClock())};
-    Relay relay(Relay::Peer::Connect, std::move(streams.first), upstream, breaker, {.guard = guard, .records = true});
+    Relay relay({.downstream = std::make_unique<ConnectDownstream>(std::move(streams.first)),
+                 .upstream = test::borrowed(upstream),
+                 .policy = {.entry = "docs", .maxResultBytes = 1000},
+                 .clock = systemClock(),
+                 .breaker = breaker,
+                 .results = std::make_shared<ResultStore>()});
+    relay.start();
     int finishes = 0;
     QObject::connect(&relay, &Relay::finished, [&finishes] { ++finishes; });
 
     auto client = std::make_unique<LineStream>(std::move(streams.second));
     QObject::connect(client.get(), &LineStream::lineReceived, [](const Line& line) {
-        const auto remark = workerLink::controlLineIn(line);
-        REQUIRE(remark ? remark->kind != ControlLine::Kind::Unknown : messagesIn(line.text).has_value());
+        const auto control = workerLink::controlLineIn(line);
+        REQUIRE(control ? control->kind != ControlLine::Kind::Unknown : messagesIn(line.text).has_value());
     });
     sayAndLeave(std::move(client), text);
     runUntil([&finishes] { return finishes > 0; });
     REQUIRE(finishes == 1);
 }
 
-void checkRemarksSurvive(const QByteArray& text)
+void checkControlLinesSurvive(const QByteArray& text)
 {
     auto streams = connectedStreams();
     LineStream sender(std::move(streams.first));
@@ -83,8 +88,8 @@ void checkRemarksSurvive(const QByteArray& text)
         underWay.pop_front();
     });
     for (const QByteArray& line : text.split('\n')) {
-        if (const auto remark = workerLink::controlLineIn({line}))
-            workerLink::send(sender, underWay.emplace_back(*remark));
+        if (const auto control = workerLink::controlLineIn({line}))
+            workerLink::send(sender, underWay.emplace_back(*control));
     }
     runUntil([&underWay] { return underWay.empty(); });
 }
@@ -96,7 +101,7 @@ void checkWorkerSocket(const QByteArray& input)
     const QByteArray text = expanded(input);
     checkConnectsEnd(text);
     checkWorkersEnd(text);
-    checkRemarksSurvive(text);
+    checkControlLinesSurvive(text);
 }
 
 } // namespace bk::fuzz

@@ -46,21 +46,29 @@ QByteArray joined(const std::vector<Message>& replies)
 }
 
 GuardFixture::GuardFixture(qsizetype budget, qint64 capacity)
-    : config{
-          .server = "docs", .name = "docs", .budget = budget, .store = std::make_shared<ResultStore>(*this, capacity)},
-      guard(
-          config, [this](const Message& message) { toSession.push_back(message); },
-          [this](const Message& message) { toClient.push_back(message); })
+    : context(*this, {.server = "docs", .entry = "docs", .maxResultBytes = budget}, [](Instant) {}),
+      pager(context, std::make_shared<ResultStore>(*this, capacity))
 {
+    pager.linkTo(session);
 }
 
 Message GuardFixture::exchange(Method method, const Json& params, const Json& result)
 {
     const Json id = Json::number(++lastId);
-    guard.fromClient(Message::request(id, method, params));
+    if (method == Method::Initialize)
+        context.handshake = params;
+    Request request(Message::request(id, method, params), time,
+                    [this](const Reply& reply) { toClient.push_back(reply.message); });
+    lastRequest = request.handle();
+    pager.onRequest(std::move(request));
     if (result)
-        guard.fromSession(Message::reply(id, result));
+        sessionReplies(Message::reply(id, result));
     return toClient.empty() ? Message() : toClient.back();
+}
+
+void GuardFixture::sessionReplies(const Message& reply)
+{
+    std::move(session.requests.back()).answer(reply);
 }
 
 Message GuardFixture::call(const Json& result, std::string_view tool)

@@ -1,7 +1,7 @@
-// A Guard between a recording client and a session that the test plays.
+// The pager between a recording client and a session that the test plays.
 #pragma once
 
-#include "relay/filters/pager/Guard.h"
+#include "relay/filters/pager/PagerFilter.h"
 
 namespace bk::test {
 
@@ -26,11 +26,22 @@ struct GuardFixture : Clock {
     /// `first`, and every reply that its cursors lead to.
     std::vector<Message> follow(const Message& first, const Json& arguments = "{}"_json);
 
+    /// Answers the newest request that has reached the session.
+    void sessionReplies(const Message& reply);
+
+    struct FakeSession : Filter {
+        using Filter::Filter;
+        void onRequest(Request request) override { requests.push_back(std::move(request)); }
+        std::deque<Request> requests;
+    };
+
     Instant time;
-    std::vector<Message> toSession;
     std::vector<Message> toClient;
-    GuardConfig config;
-    Guard guard;
+    Request::Handle lastRequest;
+    Context context;
+    Policy& policy = context.policy;
+    PagerFilter pager;
+    FakeSession session{context};
     qint64 lastId = 0;
 };
 

@@ -1,5 +1,5 @@
 #include "base/platform/Paths.h"
-#include "relay/session/StateLoss.h"
+#include "relay/Note.h"
 #include "tests/guard/GuardFixture.h"
 #include "tests/support/Suite.h"
 
@@ -55,7 +55,7 @@ void GuardTest::recordsComeFiftyAPageAndTwoHundredAtMost()
     const Message second = f.readMore(cursorOf(first), R"({"limit":999})"_json);
     QCOMPARE(Json::parse(pageOf(second))->elements().size(), 200);
     QCOMPARE(pageOf(f.readMore(cursorOf(first), R"({"limit":999})"_json)), pageOf(second));
-    QCOMPARE(f.toSession.size(), 1);
+    QCOMPARE(f.session.requests.size(), 1);
 }
 
 void GuardTest::textIsCutAtLineEnds()
@@ -72,11 +72,11 @@ void GuardTest::theFirstPageKeepsFlagsMediaAndOurNote()
     const Json small = Json::object({{"content", Json::array({textBlock("a"), image})}});
     QCOMPARE(f.call(small).result(), small);
 
-    const Json content = Json::array({textBlock(QString(90'000, 'e')), image, stateLostNote("docs")});
+    const Json content = Json::array({textBlock(QString(90'000, 'e')), image, noteBlock("the server was restarted.")});
     const Json result = f.call(R"({"isError":true,"_meta":{"k":1.10}})"_json.with("content", content)).result();
     QVERIFY(result["isError"].isTrue() && result["_meta"]["k"] == "1.10"_json);
     QCOMPARE(result["content"].elements().at(2), image);
-    QVERIFY(isStateLostNote(result["content"].elements().back()));
+    QVERIFY(isNoteBlock(result["content"].elements().back()));
     QVERIFY(result.size() - image.size() < 40'000);
 }
 
@@ -126,7 +126,7 @@ void GuardTest::aHugeProtocolErrorBecomesAPagedToolError()
 {
     GuardFixture f;
     f.call({});
-    f.guard.fromSession(Message::errorReply("1"_json, RpcError::Internal, QString(90'000, 'e')));
+    f.sessionReplies(Message::errorReply("1"_json, RpcError::Internal, QString(90'000, 'e')));
     QVERIFY(f.toClient.back().result()["isError"].isTrue() && pageOf(f.toClient.back()).contains("-32603"));
 }
 
@@ -140,8 +140,7 @@ void GuardTest::aRequestForInputIsNeverPaged()
 void GuardTest::anAdaptersResourceIsPagedToo()
 {
     GuardFixture f;
-    f.config.isAdapter = true;
-    f.guard.configure(f.config);
+    f.policy.kind = Kind::Adapter;
     const Json item = R"({"uri":"x://1"})"_json.with("text", Json::string(papers(900).toStdString()));
     const Message first =
         f.exchange(Method::ReadResource, R"({"uri":"x://1"})"_json, Json::object({{"contents", Json::array({item})}}));
@@ -253,24 +252,25 @@ void GuardTest::aListInPagesIsGatheredAndGainsReadMore()
 {
     GuardFixture f;
     f.exchange(Method::ListTools, {}, R"({"tools":[{"name":"a","outputSchema":{}}],"nextCursor":"2"})"_json);
-    QCOMPARE(f.toSession.back().param("cursor").toText(), "2");
-    f.guard.fromSession(Message::reply(f.toSession.back().id(), R"({"tools":[{"name":"docs_read_more"}]})"_json));
+    QCOMPARE(f.session.requests.back().message.param("cursor").toText(), "2");
+    f.sessionReplies(
+        Message::reply(f.session.requests.back().message.id(), R"({"tools":[{"name":"docs_read_more"}]})"_json));
     QCOMPARE(f.toClient.size(), 1);
     QCOMPARE(f.toClient[0].id(), "1"_json);
     const auto tools = f.toClient[0].result()["tools"].elements();
     QCOMPARE(tools.at(0), R"({"name":"a"})"_json);
     QCOMPARE(tools.at(2)["name"].toText(), "docs2_read_more");
     f.call({}, "docs_read_more");
-    QCOMPARE(f.toSession.back().method(), Method::CallTool);
+    QCOMPARE(f.session.requests.back().message.method(), Method::CallTool);
 }
 
 void GuardTest::cancellingAListReachesThePageBeingFetched()
 {
     GuardFixture f;
     f.exchange(Method::ListTools, {}, R"({"tools":[],"nextCursor":"2"})"_json);
-    const Json pageId = f.toSession.back().id();
-    f.guard.fromClient(Message::cancellation("1"_json, "bored"));
-    QCOMPARE(f.toSession.back().param("requestId"), pageId);
+    QCOMPARE(f.session.requests.size(), 2U);
+    f.lastRequest.cancel();
+    QVERIFY(f.session.requests.back().isCancelled());
 }
 
 void GuardTest::aToolWithAnAppIsExempt()

@@ -29,16 +29,11 @@ Json clientNamed(const char* name)
 struct DefaultGuard : GuardFixture {
     explicit DefaultGuard(const char* client)
     {
-        config.budget.reset();
-        guard.configure(config);
+        policy.maxResultBytes.reset();
         exchange(Method::Initialize, clientNamed(client), "{}"_json);
     }
 
-    bool pages()
-    {
-        guard.configure(config);
-        return cursorOf(call(resultOf({papers(900)}))).isString();
-    }
+    bool pages() { return cursorOf(call(resultOf({papers(900)}))).isString(); }
 };
 
 } // namespace
@@ -81,8 +76,7 @@ void ProfileTest::aPageFitsTheClientAndTheKindOfEntry()
                                                     {"Cline", false, 8000},
                                                     {"Cline", true, 8000}}) {
         DefaultGuard f(client);
-        f.config.isAdapter = isAdapter;
-        f.guard.configure(f.config);
+        f.policy.kind = isAdapter ? Kind::Adapter : Kind::Bridge;
         const std::vector<Message> replies = f.follow(f.call(resultOf({text})));
         QCOMPARE(joined(replies), text);
         QCOMPARE_GT(replies.front().json().size(), budget * 3 / 4);
@@ -119,15 +113,15 @@ void ProfileTest::aStatelessClientIsKnownByEachRequest()
 void ProfileTest::flagsBeatTheName()
 {
     DefaultGuard script("my-script");
-    script.config.profile = &profileWithId("zed");
+    script.policy.profile = &profileWithId("zed");
     QVERIFY(script.pages());
-    script.config.budget = 0;
+    script.policy.maxResultBytes = 0;
     QVERIFY(!script.pages());
 
     DefaultGuard claude("claude-ai");
-    claude.config.profile = &profileWithId("none");
+    claude.policy.profile = &profileWithId("none");
     QVERIFY(!claude.pages());
-    claude.config.budget = 5000;
+    claude.policy.maxResultBytes = 5000;
     QVERIFY(claude.pages());
 }
 

@@ -56,11 +56,11 @@ public:
         require(open_.empty(), "a request has no reply");
         require(f_.state() == State::Connected && f_.session.health().buffered == 0, "the session has not recovered");
         require(!f_.session.hasCallsInFlight() && questions_ == 0, "something is still open");
-        // Knocking four times a second throughout would stay below this. A busy loop would not.
+        // Trying four times a second throughout would stay below this. A busy loop would not.
         require(f_.ticks + f_.upstream.sends + f_.upstream.opens < 30'000, "the session is busy for nothing");
         f_.ticks = f_.upstream.sends = f_.upstream.opens = 0;
         f_.messages = std::vector<Message>();
-        f_.remarks = QStringList();
+        f_.holds = QStringList();
         f_.upstream.heard();
     }
 
@@ -120,21 +120,22 @@ private:
     {
         call(2);
         switch (random_() % 7) {
-        case 0: return f_.upstreamGoesDown(pick({Cause::Refused, Cause::Unreachable}));
-        case 1: f_.upstream.failures[Method::CallTool] = {Cause::Overloaded, "503", 503, pick({0s, 3s, 90s})}; return;
+        case 0: return f_.upstreamGoesDown(pick({failures::refused, failures::unreachable}));
+        case 1: f_.upstream.failures[Method::CallTool] = failures::overloadedFor(pick({0s, 3s, 90s})); return;
         case 2: isStalled_ = true; return;
-        case 3: return f_.upstream.lose({Cause::OutcomeUnknown, "cut"});
-        case 4: f_.upstream.failures[Method::CallTool] = {Cause::SessionLost, "404", 404}; return;
+        case 3: return f_.upstream.lose(failures::cutOff);
+        case 4: f_.upstream.failures[Method::CallTool] = failures::sessionLost; return;
         case 5:
             // The user never answers, so the question must end with its server.
             f_.upstream.says(question(lastId_));
-            return f_.upstream.lose({Cause::Crashed, "killed"});
+            return f_.upstream.lose(failures::crashed);
         default:
             f_.upstreamGoesDown();
             call(2);
             f_.sleep(1min);
             f_.upstreamComesBack();
-            return f_.session.networkChanged();
+            f_.session.networkChanged();
+            return f_.relay.tick();
         }
     }
 
@@ -148,12 +149,13 @@ private:
     {
         if (message.method() != Method::CallTool || f_.upstream.failures.contains(Method::CallTool))
             return;
-        const auto found = open_.find(numberOf(message.id()));
+        const auto found = open_.find(numberOf(message.progressToken()));
         if (found == open_.end())
             return require(false, "a call ran after its reply or cancel");
         Request& request = found->second;
         require(++request.runs == 1 || !request.isWrite, "a write ran twice");
-        require(!request.isWrite || f_.entry->time <= request.madeAt + f_.config.maxWait + 1s, "a write ran late");
+        require(!request.isWrite || f_.entry->time <= request.madeAt + f_.relay.policy().maxWait + 1s,
+                "a write ran late");
     }
 
     void clientGets(const Message& message)
@@ -180,7 +182,7 @@ private:
 
     std::mt19937 random_{1};
     MemoryCatalogue catalogue_;
-    SessionFixture f_{{.requestTimeout = 20s, .serverHoldsState = true, .catalogue = &catalogue_}};
+    SessionFixture f_{{.kind = Kind::Local, .requestTimeout = 20s, .catalogue = borrowed(catalogue_)}};
     std::map<int, Request> open_;
     int lastId_ = 0;
     int questions_ = 0;

@@ -27,6 +27,7 @@ private slots:
     void afterAnUnknownOutcomeWritesWaitUntilAPingSucceeds();
     void aMarkFromAnEarlierServerMakesNoCallSafe();
     void aSafeCallIsRepeatedOnceAfterACrash();
+    void aSafeCallIsRepeatedAfterACrashHoweverLongItHadRun();
     void noLaterStatusClearsThatACallMayHaveRun();
     void anEndlessRequestOutlastsTimeoutsOutagesAndOverload();
     void anErrorNamesTheServerTheEventAndTheRemedyAndTheSessionStays();
@@ -35,10 +36,10 @@ private slots:
 
 void FailureTest::aCallThatDidNotLeaveIsBuffered()
 {
-    for (const Cause cause : {Cause::Refused, Cause::Unreachable}) {
+    for (const Failure& failure : {failures::refused, failures::unreachable}) {
         SessionFixture f;
         f.connect();
-        f.upstream.outage = {cause};
+        f.upstream.outage = failure;
         f.clientCalls(7);
         f.upstreamComesBack();
         f.advance(6s);
@@ -51,7 +52,7 @@ void FailureTest::overloadGetsThreeQuickRetriesThenOneProbePerStep()
 {
     SessionFixture f;
     f.connect();
-    f.upstream.failures[Method::CallTool] = f.upstream.failures[Method::Ping] = {Cause::Overloaded};
+    f.upstream.failures[Method::CallTool] = f.upstream.failures[Method::Ping] = failures::overloaded;
     f.clientCalls(7);
     f.advance(84ms);
     QCOMPARE(f.upstream.heard(), "call:7");
@@ -75,12 +76,12 @@ void FailureTest::twoSessionsShareTheBudgetAndTheBreaker()
     f.connect();
     SessionFixture other({}, f.entry);
     other.connect();
-    f.upstream.failures[Method::CallTool] = {Cause::Overloaded};
+    f.upstream.failures[Method::CallTool] = failures::overloaded;
     for (int id = 1; id <= 10; ++id)
         f.clientCalls(id);
     QCOMPARE(other.state(), State::Connected);
     other.clientCalls(7);
-    other.upstream.fail("call:7", {Cause::Overloaded});
+    other.upstream.fail("call:7", failures::overloaded);
     QCOMPARE(other.state(), State::Overloaded);
     QCOMPARE(f.state(), State::Overloaded);
     f.advance(4s);
@@ -93,10 +94,10 @@ void FailureTest::aRestartUnderManyReadsIsNoOverload()
     f.connect();
     for (int id = 1; id <= 12; ++id)
         f.clientCalls(id, "read");
-    f.upstream.outage = Failure{Cause::Refused};
+    f.upstream.outage = failures::refused;
     for (int id = 1; id <= 12; ++id)
-        f.upstream.fail(QString("call:%1").arg(id), {Cause::OutcomeUnknown});
-    f.upstream.listener->lost({Cause::Refused});
+        f.upstream.fail(QString("call:%1").arg(id), failures::cutOff);
+    f.upstream.listener->lost(failures::refused);
     f.advance(1s);
     f.upstreamComesBack();
     f.advance(1s);
@@ -122,7 +123,7 @@ void FailureTest::anIdleSessionDoesNotCloseTheBreakerOnWaitingCalls()
     idle.connect();
     SessionFixture f({}, idle.entry);
     f.connect();
-    f.upstream.failures[Method::CallTool] = {Cause::Overloaded};
+    f.upstream.failures[Method::CallTool] = failures::overloaded;
     f.clientCalls(7);
     f.advance(1s);
     f.upstream.heard();
@@ -134,8 +135,8 @@ void FailureTest::probingEndsWhenEverySessionIsLost()
 {
     SessionFixture f;
     f.connect();
-    f.upstream.failures[Method::Ping] = {Cause::SessionLost};
-    f.entry->breaker.trip(f.entry->now(), {Cause::Overloaded});
+    f.upstream.failures[Method::Ping] = failures::sessionLost;
+    f.entry->breaker.trip(f.entry->now(), failures::overloaded);
     f.advance(1min);
     QCOMPARE(f.upstream.opens, 2);
 }
@@ -145,20 +146,20 @@ void FailureTest::retryAfterIsAMinimumWithNoJitter()
     SessionFixture f;
     f.connect();
     f.clientCalls(7);
-    f.upstream.fail("call:7", {.cause = Cause::Overloaded, .retryAfter = 3s});
+    f.upstream.fail("call:7", failures::overloadedFor(3s));
     f.advance(2999ms);
     QCOMPARE(f.upstream.heard(), "call:7");
     f.advance(1ms);
     QCOMPARE(f.upstream.heard(), "call:7");
-    f.upstream.fail("call:7", {.cause = Cause::Overloaded, .retryAfter = 50s});
+    f.upstream.fail("call:7", failures::overloadedFor(50s));
     QCOMPARE(f.told(), "7:error");
-    QVERIFY(f.lastWords().contains("Try again in 50s"));
+    QVERIFY(f.lastMessage().contains("Try again in 50s"));
 }
 
 void FailureTest::anOverloadedHandshakeUsesOnlyTheBackoff()
 {
     SessionFixture f;
-    f.upstream.failures[Method::Initialize] = {.cause = Cause::Overloaded, .retryAfter = 9s};
+    f.upstream.failures[Method::Initialize] = failures::overloadedFor(9s);
     f.clientInitializes();
     f.advance(8999ms);
     QCOMPARE(f.upstream.heard(), "initialize");
@@ -172,7 +173,7 @@ void FailureTest::aRequestIsResentOnThreeNewSessionsAtMost()
     for (const Method method : {Method::CallTool, Method::Listen}) {
         SessionFixture f;
         f.connect();
-        f.upstream.failures[method] = {Cause::SessionLost};
+        f.upstream.failures[method] = failures::sessionLost;
         f.clientRequests(7, method);
         QCOMPARE(f.upstream.opens, 4);
         QCOMPARE(f.told(), "7:error");
@@ -183,7 +184,7 @@ void FailureTest::aHandshakeThatGets404TooBacksOff()
 {
     SessionFixture f;
     f.connect();
-    f.upstream.failures[Method::CallTool] = f.upstream.failures[Method::Initialize] = {Cause::SessionLost};
+    f.upstream.failures[Method::CallTool] = f.upstream.failures[Method::Initialize] = failures::sessionLost;
     f.clientCalls(7);
     f.advance(4s);
     QCOMPARE(f.upstream.heard(), "call:7 initialize");
@@ -194,7 +195,7 @@ void FailureTest::aPingDecidesWhetherADoubtedSessionIsLost()
 {
     SessionFixture f;
     f.connect();
-    const Failure doubt{Cause::SessionInDoubt, "bad session", 400};
+    const Failure& doubt = failures::sessionInDoubt;
     f.clientCalls(7);
     f.upstream.fail("call:7", doubt);
     QCOMPARE(f.told(), "7:error");
@@ -207,16 +208,16 @@ void FailureTest::aPingDecidesWhetherADoubtedSessionIsLost()
 
 void FailureTest::anErrorThatMentionsTheSessionIsResentOnlyIfThatSessionWasLost()
 {
-    for (const Cause end : {Cause::SessionLost, Cause::Refused}) {
+    for (const Failure& end : {failures::sessionLost, failures::refused}) {
         SessionFixture f;
         f.connect();
         f.clientCalls(7);
-        f.upstream.listener->lost({end});
-        f.session.retry();
+        f.upstream.listener->lost(end);
+        f.session.retryNow();
         f.upstream.heard();
-        f.upstream.fail("call:7", {Cause::SessionInDoubt, "session expired", 200});
-        QCOMPARE(f.upstream.heard(), end == Cause::SessionLost ? "call:7" : "");
-        QCOMPARE(f.lastWords().contains("may have run"), end == Cause::Refused);
+        f.upstream.fail("call:7", failures::sessionInDoubt);
+        QCOMPARE(f.upstream.heard(), end.saysSessionIsLost() ? "call:7" : "");
+        QCOMPARE(f.lastMessage().contains("may have run"), end.isOutage());
     }
 }
 
@@ -226,23 +227,23 @@ void FailureTest::onlyASafeCallIsRepeatedAfterAnUnknownOutcome()
     f.connect();
     f.clientCalls(7, "charge");
     f.clientCalls(8, "read");
-    f.upstream.fail("call:7", {Cause::OutcomeUnknown});
-    f.upstream.fail("call:8", {Cause::OutcomeUnknown});
+    f.upstream.fail("call:7", failures::cutOff);
+    f.upstream.fail("call:8", failures::cutOff);
     f.advance(1s);
     QCOMPARE(f.upstream.heard(), "call:7 call:8 ping call:8");
     QCOMPARE(f.told(), "7:error");
-    QVERIFY(f.lastWords().contains("may have run and was not repeated"));
+    QVERIFY(f.lastMessage().contains("may have run and was not repeated"));
 }
 
 void FailureTest::a404IsALostSessionOnlyIfAPingGetsItToo()
 {
-    const Failure notFound{Cause::SessionLost, "HTTP 404", 404};
+    const Failure& notFound = failures::notFound;
     SessionFixture f;
     f.connect();
     f.clientCalls(7);
     f.upstream.fail("call:7", notFound);
     QCOMPARE(f.told(), "7:error");
-    QVERIFY(f.lastWords().contains("may have run"));
+    QVERIFY(f.lastMessage().contains("may have run"));
     QCOMPARE(f.upstream.heard().count("call:7"), 1);
 
     f.clientCalls(8);
@@ -257,7 +258,7 @@ void FailureTest::afterAnUnknownOutcomeWritesWaitUntilAPingSucceeds()
     f.connect();
     f.upstream.stalled.insert(Method::Ping);
     f.clientCalls(7);
-    f.upstream.fail("call:7", {Cause::OutcomeUnknown});
+    f.upstream.fail("call:7", failures::cutOff);
     f.clientCalls(8, "read");
     f.clientCalls(9);
     QCOMPARE(f.upstream.heard(), "call:7 ping call:8");
@@ -271,10 +272,10 @@ void FailureTest::aMarkFromAnEarlierServerMakesNoCallSafe()
     f.connect();
     f.upstream.stalled.insert(Method::ListTools);
     f.upstream.tools = R"([{"name":"read"}])"_json;
-    f.upstream.lose({Cause::SessionLost});
+    f.upstream.lose(failures::sessionLost);
     f.clientCalls(7, "read");
     f.upstream.answer("tools/list");
-    f.upstream.fail("call:7", {Cause::OutcomeUnknown});
+    f.upstream.fail("call:7", failures::cutOff);
     QCOMPARE(f.told(), "tools/list_changed 7:error");
 }
 
@@ -284,11 +285,22 @@ void FailureTest::aSafeCallIsRepeatedOnceAfterACrash()
     f.connect();
     f.clientCalls(7, "charge");
     f.clientCalls(8, "read");
-    f.upstream.lose({Cause::Crashed});
+    f.upstream.lose(failures::crashed);
     QCOMPARE(f.told(), "7:error");
-    f.upstream.lose({Cause::Crashed});
+    f.upstream.lose(failures::crashed);
     QCOMPARE(f.told(), "8:error");
     QCOMPARE(f.upstream.heard().count("call:8"), 2);
+}
+
+void FailureTest::aSafeCallIsRepeatedAfterACrashHoweverLongItHadRun()
+{
+    SessionFixture f;
+    f.connect();
+    f.clientCalls(7, "read");
+    f.advance(10min);
+    f.upstream.lose(failures::crashed);
+    f.upstream.answer("call:7");
+    QCOMPARE(f.told(), "7:ok");
 }
 
 void FailureTest::noLaterStatusClearsThatACallMayHaveRun()
@@ -296,11 +308,11 @@ void FailureTest::noLaterStatusClearsThatACallMayHaveRun()
     SessionFixture f;
     f.connect();
     f.clientCalls(7, "read");
-    f.upstream.fail("call:7", {Cause::OutcomeUnknown});
+    f.upstream.fail("call:7", failures::cutOff);
     f.upstreamGoesDown();
     f.advance(45s);
     QCOMPARE(f.told(), "7:error");
-    QVERIFY(f.lastWords().contains("may have run"));
+    QVERIFY(f.lastMessage().contains("may have run"));
 }
 
 void FailureTest::anEndlessRequestOutlastsTimeoutsOutagesAndOverload()
@@ -310,11 +322,11 @@ void FailureTest::anEndlessRequestOutlastsTimeoutsOutagesAndOverload()
     f.clientRequests(7, Method::Listen);
     for (int outage = 0; outage < 5; ++outage) {
         f.advance(1h);
-        f.upstream.fail("subscriptions/listen", {Cause::OutcomeUnknown});
+        f.upstream.fail("subscriptions/listen", failures::cutOff);
         f.advance(1s);
-        f.upstream.fail("subscriptions/listen", {.cause = Cause::Overloaded, .retryAfter = 1s});
+        f.upstream.fail("subscriptions/listen", failures::overloadedFor(1s));
         f.advance(1min);
-        f.upstream.fail("subscriptions/listen", {Cause::SessionLost});
+        f.upstream.fail("subscriptions/listen", failures::sessionLost);
         QCOMPARE(f.told(), "");
     }
 }
@@ -322,11 +334,10 @@ void FailureTest::anEndlessRequestOutlastsTimeoutsOutagesAndOverload()
 void FailureTest::anErrorNamesTheServerTheEventAndTheRemedyAndTheSessionStays()
 {
     const std::vector<std::pair<Failure, QString>> cases{
-        {{Cause::Rejected, "its words", 422}, "before calling again. The same request will probably fail again"},
-        {{Cause::Rejected, "its words", 500}, "check its effect before calling again"},
-        {{.cause = Cause::Unauthorized, .detail = "its words", .isRefusal = true},
-         "The call was not run. Ask the user to sign in"},
-        {{Cause::Misconfigured, "its words"}, "check the server and its settings"},
+        {failures::rejected, "before calling again. The same request will probably fail again"},
+        {failures::serverError, "check its effect before calling again"},
+        {failures::unauthorized, "The call was not run. Ask the user to sign in"},
+        {failures::misconfigured, "check the server and its settings"},
     };
     for (const auto& [failure, remedy] : cases) {
         SessionFixture f;
@@ -334,9 +345,9 @@ void FailureTest::anErrorNamesTheServerTheEventAndTheRemedyAndTheSessionStays()
         f.clientCalls(7);
         f.upstream.fail("call:7", failure);
         QVERIFY(f.messages.back().result()["isError"].isTrue());
-        QVERIFY(f.lastWords().contains("the MCP server docs"));
-        QVERIFY(f.lastWords().contains("its words"));
-        QVERIFY(f.lastWords().contains(remedy));
+        QVERIFY(f.lastMessage().contains("the MCP server docs"));
+        QVERIFY(f.lastMessage().contains(failure.detail));
+        QVERIFY(f.lastMessage().contains(remedy));
         QCOMPARE(f.state(), State::Connected);
         QCOMPARE(f.upstream.heard(), "call:7");
     }
@@ -346,7 +357,7 @@ void FailureTest::otherMethodsGetProtocolErrors()
 {
     SessionFixture f;
     f.connect();
-    f.upstream.failures[Method::GetPrompt] = {Cause::Rejected};
+    f.upstream.failures[Method::GetPrompt] = failures::rejected;
     f.clientRequests(7, Method::GetPrompt);
     QVERIFY(f.messages.back().error());
 }

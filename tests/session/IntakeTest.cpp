@@ -21,11 +21,21 @@ private slots:
 namespace {
 
 struct IntakeFixture {
-    void read(const QByteArray& text) { intake.fromClient({.text = text}); }
+    void read(const QByteArray& text) { intake.read({.text = text}); }
+    void answer(size_t index) { std::move(requests.at(index)).answer(Message::reply("99"_json, "{}"_json)); }
 
     int passed = 0;
     std::vector<Json> lines;
-    Intake intake{[this](const Message&) { ++passed; }, [this](const Json& json) { lines.push_back(json); }};
+    Intake intake{systemClock(),
+                  [this](Request request) {
+                      ++passed;
+                      requests.push_back(std::move(request));
+                  },
+                  [this](const Message&) { ++passed; },
+                  [this](const Json& line, const Json& part, const Json& id) {
+                      lines.push_back(part ? line.replaced(part, id) : line);
+                  }};
+    std::deque<Request> requests;
 };
 
 } // namespace
@@ -46,7 +56,7 @@ void IntakeTest::aBadLineGetsTheErrorOfItsKind()
 void IntakeTest::anOversizeRequestGetsAnErrorWithItsId()
 {
     IntakeFixture f;
-    f.intake.fromClient({.text = R"({"jsonrpc":"2.0","id":5,"method":"x)", .oversize = true});
+    f.intake.read({.text = R"({"jsonrpc":"2.0","id":5,"method":"x)", .oversize = true});
     QCOMPARE(f.lines.at(0)["id"].bytes(), "5");
 }
 
@@ -66,9 +76,9 @@ void IntakeTest::aBatchIsSplitAndAnsweredAsOneArray()
     IntakeFixture f;
     f.read(R"([{"jsonrpc":"2.0","id":1,"method":"x"},7,{"jsonrpc":"2.0","id":2,"method":"x"}])");
     QCOMPARE(f.passed, 2);
-    f.intake.toClient(Message::reply("2"_json, "{}"_json));
+    f.answer(1);
     QVERIFY(f.lines.empty());
-    f.intake.toClient(Message::reply("1"_json, "{}"_json));
+    f.answer(0);
     QCOMPARE(f.lines.at(0).elements().size(), 3U);
 }
 
@@ -76,7 +86,7 @@ void IntakeTest::aBatchDoesNotWaitForACancelledRequest()
 {
     IntakeFixture f;
     f.read(R"([{"jsonrpc":"2.0","id":1,"method":"x"},{"jsonrpc":"2.0","id":2,"method":"x"}])");
-    f.intake.toClient(Message::reply("1"_json, "{}"_json));
+    f.answer(0);
     f.read(Message::cancellation("2"_json, "enough").json().bytes());
     QCOMPARE(f.lines.at(0).elements().size(), 1U);
 }

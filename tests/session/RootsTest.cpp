@@ -18,7 +18,7 @@ namespace {
 void serverAsksAndClientAnswers(SessionFixture& f)
 {
     f.upstream.says(Message::from(R"({"jsonrpc":"2.0","id":0,"method":"roots/list"})"_json).value());
-    f.session.fromClient(Message::reply(f.messages.back().id(), R"({"roots":[]})"_json));
+    f.clientSends(Message::reply(f.messages.back().id(), R"({"roots":[]})"_json));
 }
 
 } // namespace
@@ -28,7 +28,7 @@ void RootsTest::afterARestartACallWaitsUntilTheRootsAreApplied()
     SessionFixture f;
     f.connect();
     serverAsksAndClientAnswers(f);
-    f.upstream.lose({Cause::Crashed});
+    f.upstream.lose(failures::crashed);
     f.upstream.heard();
 
     f.clientCalls(7);
@@ -43,11 +43,11 @@ void RootsTest::afterARestartACallWaitsUntilTheRootsAreApplied()
 void RootsTest::aLazyStartWaitsTwoSecondsAtMost()
 {
     MemoryCatalogue catalogue;
-    SessionFixture earlier({.catalogue = &catalogue});
+    SessionFixture earlier({.catalogue = borrowed(catalogue)});
     earlier.connect();
     serverAsksAndClientAnswers(earlier);
 
-    SessionFixture f({.isLazy = true, .catalogue = &catalogue});
+    SessionFixture f({.isLazy = true, .catalogue = borrowed(catalogue)});
     f.connect();
     f.clientCalls(7);
     f.advance(1999ms);

@@ -14,18 +14,22 @@ private slots:
 
 namespace {
 
-constexpr std::array everyCause{Cause::Refused,        Cause::Unreachable,  Cause::Overloaded,     Cause::SessionLost,
-                                Cause::SessionInDoubt, Cause::Unauthorized, Cause::OutcomeUnknown, Cause::Crashed,
-                                Cause::TimedOut,       Cause::Rejected,     Cause::Misconfigured};
+const std::array everyFailure{
+    failures::refused,           failures::unreachable,        failures::misconfigured,  failures::overloaded,
+    failures::overloadedFor(2s), failures::overloadedFor(60s), failures::sessionLost,    failures::needsLogin,
+    failures::unauthorized,      failures::notFound,           failures::sessionInDoubt, failures::cutOff,
+    failures::crashed,           failures::timedOut,           failures::rejected,       failures::serverError};
 
 /// One client and its server, which both act at random, with a record of what each has seen.
 class RandomClient {
 public:
     RandomClient(unsigned seed, const std::shared_ptr<FakeEntry>& entry, QStringList& faults)
-        : random_(seed), faults_(faults), f_({.maxDisconnectedTime = pick({0s, 0s, 20s}),
+        : random_(seed), faults_(faults), f_({.kind = Kind::Local,
+                                              .maxDisconnectedTime = pick({0s, 0s, 20s}),
                                               .requestTimeout = pick({0s, 10s}),
-                                              .serverHoldsState = true,
-                                              .catalogue = pick<Catalogue*>({nullptr, &catalogue_})},
+                                              .idleStop = pick({0s, 0s, 2s}),
+                                              .isLazy = pick({false, false, true}),
+                                              .catalogue = pick({true, false}) ? borrowed(catalogue_) : nullptr},
                                              entry, seed)
     {
         f_.upstream.keepsSessions = pick({true, false});
@@ -66,7 +70,7 @@ public:
             const bool isExcused = request.isCancelled || (request.isEndless && !enabled_);
             require(request.replies == 1 || isExcused, id, "got no reply");
         }
-        // Minutes of knocking, four times a second with a handshake each, stay below these. A busy loop does not.
+        // Minutes of attempts, four times a second with a handshake each, stay below these. A busy loop does not.
         require(f_.upstream.sends < 10'000, 0, "too many sends");
         require(f_.ticks < 5000, 0, "too many ticks");
     }
@@ -101,12 +105,7 @@ private:
         return found == requests_.end() ? nullptr : &found->second;
     }
 
-    Failure anyFailure()
-    {
-        const Cause cause = everyCause.at(random_() % everyCause.size());
-        return {cause, "trouble", cause == Cause::Rejected ? pick({422, 500}) : 0,
-                cause == Cause::Overloaded ? pick({0s, 0s, 2s, 60s}) : 0s};
-    }
+    const Failure& anyFailure() { return everyFailure.at(random_() % everyFailure.size()); }
 
     void clientGets(const Message& message)
     {
@@ -127,10 +126,10 @@ private:
 
     void serverGets(const Message& message)
     {
-        Request* request = message.method() == Method::CallTool ? requestOf(message.id()) : nullptr;
+        Request* request = message.method() == Method::CallTool ? requestOf(message.progressToken()) : nullptr;
         if (request == nullptr)
             return;
-        const int id = numberOf(message.id());
+        const int id = numberOf(message.progressToken());
         require(!(request->isUnsafe && request->mayHaveRun), id, "was sent again after it may have run");
         require(request->replies == 0 && !request->isCancelled, id, "was sent after its reply or cancel");
         const auto failure = f_.upstream.failures.find(Method::CallTool);
@@ -140,8 +139,9 @@ private:
     /// The design's "did it run?" column, stated apart from the code under test.
     static bool leavesDoubt(const Failure& failure)
     {
-        return failure.cause == Cause::OutcomeUnknown || failure.cause == Cause::Crashed
-               || failure.cause == Cause::TimedOut || failure.cause == Cause::Rejected;
+        return std::ranges::contains(
+            std::array{ErrorCode::ConnectionCut, ErrorCode::ProcessEnded, ErrorCode::TimedOut, ErrorCode::Rejected},
+            failure.code);
     }
 
     void clientActs()
@@ -165,8 +165,7 @@ private:
             }
             return;
         default:
-            return f_.session.fromClient(asked_ ? Message::reply(asked_, "{}"_json)
-                                                : Message::notification(Method::Progress));
+            return f_.clientSends(asked_ ? Message::reply(asked_, "{}"_json) : Message::notification(Method::Progress));
         }
     }
 
@@ -179,11 +178,11 @@ private:
                                     Method::Ping, Method::ListTools, Method::Listen, Method::Discover});
         switch (pick({0, 0, 0, 1, 2, 2, 3, 4, 5, 6, 7})) {
         case 0: return endOneMessage();
-        case 1: return f_.upstreamGoesDown(pick({Cause::Refused, Cause::Unreachable}));
+        case 1: return f_.upstreamGoesDown(pick({failures::refused, failures::unreachable}));
         case 2: server.failures.clear(); return f_.upstreamComesBack();
         case 3: server.failures[method] = anyFailure(); return;
         case 4: server.stalled.insert(method); return;
-        case 5: return server.lose({pick({Cause::Crashed, Cause::OutcomeUnknown})});
+        case 5: return server.lose(pick({failures::crashed, failures::cutOff}));
         case 6: return server.listener->lost(anyFailure());
         default:
             if (Request* request = requestOf(Json::number(std::ssize(requests_)));
@@ -202,24 +201,30 @@ private:
         if (pick({true, false, false}))
             return f_.upstream.answer(ticket);
         const Failure failure = anyFailure();
-        if (Request* request = requestOf(message.id()); request != nullptr && message.method() == Method::CallTool)
+        if (Request* request = requestOf(message.progressToken());
+            request != nullptr && message.method() == Method::CallTool)
             request->mayHaveRun = leavesDoubt(failure);
         f_.upstream.fail(ticket, failure);
     }
 
     void userActs()
     {
-        switch (pick({0, 1, 2, 3, 4, 4, 5, 5, 6})) {
-        case 0: return f_.session.retry();
+        switch (pick({0, 1, 2, 3, 4, 4, 5, 5, 6, 7, 8})) {
+        case 0: return f_.session.retryNow();
         case 1: return f_.session.networkChanged();
-        case 2: return f_.session.check();
-        case 3: return f_.session.restart(f_.upstream, f_.config);
+        case 2: return f_.session.checkConnection();
+        case 3: return f_.session.restart(pick({Patience::WaitForCalls, Patience::Now}));
         case 4: return f_.session.setEnabled(enabled_ = pick({true, true, false}));
         case 5: return f_.session.setPaused(pick({true, false, false}));
+        case 6:
+            if (f_.upstream.listener != nullptr)
+                f_.upstream.listener->signInEnded(pick({true, false}) ? Result<>() : fail("the user declined"));
+            return;
+        case 7: return f_.changePolicy([this](Policy& policy) { policy.hiddenTools = {pick({"charge", "none"})}; });
         default:
             isDraining_ = isDraining_ || pick({true, false, false, false, false});
             if (isDraining_)
-                f_.session.drain();
+                f_.clientLeaves();
         }
     }
 

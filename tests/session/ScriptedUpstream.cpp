@@ -13,9 +13,7 @@ QString shortName(const Message& message)
     if (message.isResponse())
         return "answer:" + message.id().bytes();
     if (message.method() == Method::CallTool)
-        return "call:" + message.id().bytes();
-    if (const Json id = message.param("requestId"))
-        return id.isString() ? QString("cancelled") : QString("cancelled:" + id.bytes());
+        return "call:" + message.progressToken().bytes();
     return message.json()["method"].toText().remove("notifications/");
 }
 
@@ -27,14 +25,18 @@ void ScriptedUpstream::open(Listener& newListener)
     outage ? listener->lost(*outage) : listener->opened();
 }
 
-void ScriptedUpstream::send(Ticket ticket, const Message& message, bool /*isSafe*/, Duration /*waited*/)
+void ScriptedUpstream::send(const Outgoing& outgoing)
 {
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
     if (++sends > maxContacts)
         qFatal("the session sends without end");
     if (outage)
         return listener->failed(ticket, *outage);
     last = message;
-    heard_ << shortName(message);
+    const auto cancelled = pending.find(ticketIn(message.param("requestId")));
+    heard_ << (cancelled == pending.end() ? shortName(message)
+                                          : shortName(cancelled->second).replace("call", "cancelled"));
     pending.insert_or_assign(ticket, message);
     if (onArrival)
         onArrival(message);
@@ -47,7 +49,9 @@ void ScriptedUpstream::send(Ticket ticket, const Message& message, bool /*isSafe
 void ScriptedUpstream::close(std::function<void()> done)
 {
     pending.clear();
-    if (done)
+    if (isSlowToClose)
+        closed = std::move(done);
+    else if (done)
         done();
 }
 
@@ -72,7 +76,9 @@ void ScriptedUpstream::answer(Ticket ticket)
     if (!message.isRequest())
         return listener->accepted(ticket);
     Json result = R"({"content":[]})"_json;
-    if (message.method() == Method::Initialize || message.method() == Method::Discover)
+    if (results.contains(message.method()))
+        result = results.at(message.method());
+    else if (message.method() == Method::Initialize || message.method() == Method::Discover)
         result = R"({"capabilities":{"tools":{}},"serverInfo":{"name":"real"}})"_json;
     else if (message.method() == Method::ListTools)
         result = Json().with("tools", tools);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "relay/Upstream.h"
+#include "tests/session/Failures.h"
 
 #include <map>
 #include <set>
@@ -12,16 +13,14 @@ namespace bk::test {
 class ScriptedUpstream : public Upstream {
 public:
     void open(Listener& newListener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override { pending.erase(ticket); }
     void close(std::function<void()> done) override;
     void setPaused(bool isPaused) override { paused = isPaused; }
     bool mayResume() const override { return keepsSessions; }
-    std::optional<Message> ownReplyTo(const Message& request) const override
-    {
-        return answeredItself.contains(request.method()) ? std::optional(Message::reply(request.id(), "{}"_json))
-                                                         : std::nullopt;
-    }
+    void hint(Hint hint) override { signIns += hint == Hint::SignInWanted ? 1 : 0; }
+    /// Each opening starts another process.
+    std::optional<qint64> pid() const override { return opens; }
 
     /// The messages that arrived since the last look, as in "initialize initialized call:7".
     QString heard();
@@ -38,7 +37,11 @@ public:
     std::optional<Failure> outage;
     std::map<Method, Failure> failures;
     std::set<Method> stalled{Method::CallTool, Method::Listen, Method::TaskResult};
-    std::set<Method> answeredItself;
+    /// Results in place of the usual ones.
+    std::map<Method, Json> results;
+    /// While set, close() leaves its caller waiting for `closed`.
+    bool isSlowToClose = false;
+    std::function<void()> closed;
     Json tools = R"([{"name":"read","annotations":{"readOnlyHint":true}},{"name":"charge"}])"_json;
     bool keepsSessions = false;
     std::function<void(const Message&)> onArrival;
@@ -48,6 +51,7 @@ public:
     Message last;
     int opens = 0;
     int sends = 0;
+    int signIns = 0;
     bool paused = false;
 
 private:
@@ -56,7 +60,7 @@ private:
     QStringList heard_;
 };
 
-/// A short name: "call:7", "cancelled:7", "answer:0", "tools/list".
+/// A short name: "call:7", "answer:0", "tools/list". A call is named by its progress token, as its id is a ticket.
 QString shortName(const Message& message);
 
 } // namespace bk::test

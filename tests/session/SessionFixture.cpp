@@ -1,36 +1,70 @@
 #include "tests/session/SessionFixture.h"
 
+#include "relay/filters/pager/ResultStore.h"
+
 namespace bk::test {
 namespace {
 
-SessionConfig named(SessionConfig config)
+Policy named(Policy policy)
 {
-    config.server = "docs";
-    return config;
+    policy.server = "docs";
+    return policy;
 }
 
 } // namespace
 
-SessionFixture::SessionFixture(SessionConfig settings, std::shared_ptr<FakeEntry> shared, unsigned seed)
-    : entry(shared ? std::move(shared) : std::make_shared<FakeEntry>()), config(named(std::move(settings))),
-      session(*this, *entry, upstream, entry->breaker, config, seed)
+class SessionFixture::Client final : public Downstream {
+public:
+    explicit Client(SessionFixture& fixture) : fixture_(fixture) {}
+
+    void open(Listener& listener) override { fixture_.listener_ = &listener; }
+    void send(const Message& message) override { fixture_.record(message.json()); }
+    void close(std::function<void()> done) override
+    {
+        fixture_.isClosed_ = true;
+        done();
+    }
+
+private:
+    SessionFixture& fixture_;
+};
+
+SessionFixture::SessionFixture(Policy policy, std::shared_ptr<FakeEntry> shared, unsigned seed)
+    : entry(shared ? std::move(shared) : std::make_shared<FakeEntry>()),
+      intake_(
+          *entry, [this](Request request) { take(std::move(request)); },
+          [this](const Message& message) { listener_->notified(message); },
+          [this](const Json& line, const Json& part, const Json& id) {
+              record(part ? line.replaced(part, id) : line);
+          }),
+      relay({.downstream = std::make_unique<Client>(*this),
+             .upstream = borrowed(upstream),
+             .policy = named(std::move(policy)),
+             .clock = *entry,
+             .breaker = entry->breaker,
+             .results = std::make_shared<ResultStore>(*entry),
+             .seed = seed})
 {
     entry->sessions.push_back(this);
+    QObject::connect(&relay, &Relay::tickWanted, [this](Instant time) { wakeAt_ = time; });
+    QObject::connect(&relay, &Relay::finished, [this](bool isClean) { endedCleanly = isClean; });
+    relay.start();
 }
 
 SessionFixture::~SessionFixture()
 {
+    isClosed_ = true;
     std::erase(entry->sessions, this);
 }
 
 void SessionFixture::connect()
 {
     clientInitializes();
-    session.fromClient(Message::notification(Method::Initialized));
+    clientSends(Message::notification(Method::Initialized));
     clientRequests(-1, Method::ListTools);
     told();
     upstream.heard();
-    remarks.clear();
+    holds.clear();
 }
 
 void SessionFixture::clientInitializes()
@@ -40,7 +74,7 @@ void SessionFixture::clientInitializes()
 
 void SessionFixture::clientRequests(int id, Method method, const Json& params)
 {
-    session.fromClient(Message::request(Json::number(id), method, params));
+    clientSends(Message::request(Json::number(id), method, params));
 }
 
 void SessionFixture::clientCalls(int id, std::string_view tool)
@@ -51,14 +85,21 @@ void SessionFixture::clientCalls(int id, std::string_view tool)
 
 void SessionFixture::clientCancels(int id)
 {
-    session.fromClient(Message::cancellation(Json::number(id), "no longer needed"));
+    clientSends(Message::cancellation(Json::number(id), "no longer needed"));
 }
 
-void SessionFixture::upstreamGoesDown(Cause cause)
+void SessionFixture::upstreamGoesDown(const Failure& failure)
 {
-    upstream.outage = {cause, "connection refused"};
+    upstream.outage = failure;
     if (upstream.listener != nullptr)
         upstream.listener->lost(*upstream.outage);
+}
+
+void SessionFixture::changePolicy(const std::function<void(Policy&)>& change)
+{
+    Policy policy = relay.policy();
+    change(policy);
+    relay.setPolicy(policy);
 }
 
 void SessionFixture::advance(Duration duration)
@@ -72,7 +113,7 @@ void SessionFixture::advance(Duration duration)
         entry->time = std::max(entry->time, std::exchange(next->wakeAt_, never));
         if (++next->ticks > maxTicks)
             qFatal("the session wakes without end");
-        next->session.tick();
+        next->relay.tick();
     }
     entry->time = end;
 }
@@ -89,11 +130,24 @@ QString SessionFixture::told()
     return words.join(' ');
 }
 
-void SessionFixture::toClient(const Message& message)
+void SessionFixture::take(Request request)
 {
-    messages.push_back(message);
-    if (onMessage)
-        onMessage(message);
+    request.onHeld = [this, id = request.message.id()](bool isHeld) { holds << (isHeld ? "+" : "-") + id.bytes(); };
+    if (onRequest)
+        onRequest(request);
+    listener_->requested(std::move(request));
+}
+
+void SessionFixture::record(const Json& line)
+{
+    if (isClosed_)
+        return;
+    for (const Json& json : line.isArray() ? line.elements() : std::vector{line}) {
+        const Message message = Message::from(json).value();
+        messages.push_back(message);
+        if (onMessage)
+            onMessage(message);
+    }
 }
 
 Message progressOf(int id)

@@ -74,14 +74,14 @@ void WaitingTest::aCallBeyondTheLimitOfThoseUnderWayNeverRuns()
 {
     SessionFixture f;
     f.connect();
-    constexpr int most = Calls::maxCalls;
+    constexpr int most = RequestQueue::maxCalls;
     f.upstream.sends -= most; // So many are no endless loop.
     for (int id = 1; id <= most; ++id)
         f.clientCalls(id);
     f.upstream.heard();
     f.clientCalls(-1);
     QCOMPARE(f.told(), "-1:error");
-    QVERIFY(f.lastWords().contains("under way already. The call was not run."));
+    QVERIFY(f.lastMessage().contains("under way already. The call was not run."));
     f.upstream.answer("call:1");
     f.clientCalls(-2);
     QCOMPARE(f.upstream.heard(), "call:-2");
@@ -115,16 +115,17 @@ void WaitingTest::neverRunsARequestThatWaitedTooLong()
 {
     SessionFixture f;
     f.connect();
-    f.upstreamGoesDown(Cause::Unreachable);
-    f.session.fromClient(Message::request("7"_json, Method::CallTool), 40s);
+    f.upstreamGoesDown(failures::unreachable);
+    f.onRequest = [](Request& request) { request.receivedAt -= request.message.id() == "7"_json ? 40s : 0s; };
+    f.clientCalls(7);
     f.clientCalls(8);
     f.advance(5s);
     QCOMPARE(f.told(), "7:error");
     f.sleep(1h);
     f.upstreamComesBack();
-    f.session.retry();
+    f.session.retryNow();
     QCOMPARE(f.told(), "8:error");
-    QVERIFY(f.lastWords().contains("was not run"));
+    QVERIFY(f.lastMessage().contains("was not run"));
     QCOMPARE(f.upstream.heard(), "initialize initialized tools/list");
 }
 
@@ -133,7 +134,7 @@ void WaitingTest::neverRetriesAWriteAfterALongSleep()
     SessionFixture f;
     f.connect();
     f.clientCalls(7);
-    f.upstream.fail("call:7", {Cause::Overloaded});
+    f.upstream.fail("call:7", failures::overloaded);
     f.sleep(1h);
     f.advance(0ms);
     QCOMPARE(f.told(), "7:error");
@@ -180,7 +181,7 @@ void WaitingTest::nothingFollowsACancelBetweenTwoAttempts()
     SessionFixture f;
     f.connect();
     f.clientCalls(7, "read");
-    f.upstream.fail("call:7", {Cause::OutcomeUnknown});
+    f.upstream.fail("call:7", failures::cutOff);
     f.clientCancels(7);
     f.upstream.says(progressOf(7));
     f.advance(1min);
@@ -198,8 +199,8 @@ void WaitingTest::progressRenewsATimeoutWhichCancelsUpstream()
     QCOMPARE(f.told(), "progress");
     f.advance(1s);
     QCOMPARE(f.told(), "7:error");
-    QVERIFY(f.lastWords().contains("may have run"));
-    QCOMPARE(f.upstream.heard(), "call:7 cancelled:7");
+    QVERIFY(f.lastMessage().contains("may have run"));
+    QCOMPARE(f.upstream.heard().remove(" ping"), "call:7 cancelled:7");
 }
 
 void WaitingTest::aQuestionPausesOnlyTheTimeoutOfItsOwnCall()
@@ -212,7 +213,7 @@ void WaitingTest::aQuestionPausesOnlyTheTimeoutOfItsOwnCall()
     f.advance(1h);
     f.clientCalls(8);
     f.advance(5s);
-    f.session.fromClient(Message::reply(asked, "{}"_json));
+    f.clientSends(Message::reply(asked, "{}"_json));
     f.upstream.says(Message::cancellation("99"_json, "not a question"));
     f.advance(5s);
     QCOMPARE(f.told(), "elicitation/create 8:error");
@@ -241,13 +242,13 @@ void WaitingTest::aYesToAnOldQuestionNeverReachesANewOne()
     f.connect();
     f.upstream.says(question(0));
     const Json old = f.messages.back().id();
-    f.upstream.lose({Cause::Crashed});
+    f.upstream.lose(failures::crashed);
     QVERIFY(f.messages.back().param("requestId") == old);
     f.upstream.says(question(0));
     const Json fresh = f.messages.back().id();
-    f.session.fromClient(Message::reply(old, "{}"_json));
+    f.clientSends(Message::reply(old, "{}"_json));
     QCOMPARE(f.upstream.heard(), "initialize initialized tools/list");
-    f.session.fromClient(Message::reply(fresh, "{}"_json));
+    f.clientSends(Message::reply(fresh, "{}"_json));
     QCOMPARE(f.upstream.heard(), "answer:0");
 }
 
@@ -256,31 +257,31 @@ void WaitingTest::announcesAListOnlyWhenItDiffers()
     SessionFixture f;
     f.connect();
     QVERIFY(f.messages.front().result()["capabilities"]["tools"]["listChanged"].isTrue());
-    f.upstream.lose({Cause::SessionLost});
+    f.upstream.lose(failures::sessionLost);
     QCOMPARE(f.told(), "");
     f.upstream.tools = "[]"_json;
-    f.upstream.lose({Cause::SessionLost});
+    f.upstream.lose(failures::sessionLost);
     QCOMPARE(f.told(), "tools/list_changed");
 }
 
 void WaitingTest::theCatalogueAnswersForAServerThatIsDownOrOff()
 {
     MemoryCatalogue catalogue;
-    SessionFixture({.catalogue = &catalogue}).connect();
+    SessionFixture({.catalogue = borrowed(catalogue)}).connect();
     for (const bool isOff : {false, true}) {
-        SessionFixture f{{.catalogue = &catalogue}};
+        SessionFixture f{{.catalogue = borrowed(catalogue)}};
         isOff ? f.session.setEnabled(false) : f.upstreamGoesDown();
         f.clientInitializes();
         f.clientRequests(1, Method::ListTools);
         QCOMPARE(f.told(), "0:ok 1:ok");
-        QVERIFY(f.lastWords().contains("charge"));
+        QVERIFY(f.lastMessage().contains("charge"));
     }
 }
 
 void WaitingTest::theCatalogueAnswersForAServerSlowerThanTwoSeconds()
 {
     MemoryCatalogue catalogue;
-    SessionFixture f{{.catalogue = &catalogue}};
+    SessionFixture f{{.catalogue = borrowed(catalogue)}};
     f.connect();
     f.upstream.stalled.insert(Method::ListTools);
     f.clientRequests(1, Method::ListTools);
@@ -296,7 +297,7 @@ void WaitingTest::aListThatWasFittedToOneClientReachesNoOther()
 {
     MemoryCatalogue catalogue;
     const auto isAnswered = [&catalogue](const char* client, bool isUp) {
-        SessionFixture f{{.catalogue = &catalogue, .isBehindWorker = true}};
+        SessionFixture f{{.isBehindWorker = true, .catalogue = borrowed(catalogue)}};
         if (!isUp)
             f.upstreamGoesDown();
         f.clientRequests(0, Method::Initialize, Json().with("clientInfo", Json().with("name", Json::string(client))));
@@ -311,9 +312,9 @@ void WaitingTest::aListThatWasFittedToOneClientReachesNoOther()
 void WaitingTest::theCatalogueAnswersAProbeThatIsRefused()
 {
     MemoryCatalogue catalogue;
-    SessionFixture f{{.catalogue = &catalogue}};
+    SessionFixture f{{.catalogue = borrowed(catalogue)}};
     f.clientRequests(1, Method::Discover);
-    f.upstream.outage = {Cause::Refused};
+    f.upstream.outage = failures::refused;
     f.clientRequests(2, Method::Discover);
     QCOMPARE(f.told(), "1:ok 2:ok");
 }
@@ -328,7 +329,7 @@ void WaitingTest::withNoCatalogueEmptyListsComeAfter20SecondsAndRealOnesLater()
     f.advance(1ms);
     f.clientRequests(1, Method::ListTools);
     QCOMPARE(f.told(), "0:ok 1:ok");
-    QVERIFY(f.lastWords().contains(R"("tools":[])"));
+    QVERIFY(f.lastMessage().contains(R"("tools":[])"));
     f.upstreamComesBack();
     f.advance(1min);
     QCOMPARE(f.told(), "tools/list_changed");

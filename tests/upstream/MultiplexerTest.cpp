@@ -32,20 +32,22 @@ Message parsed(const QByteArray& members)
     return Message::from(Json::parse(R"({"jsonrpc":"2.0",)" + members + '}').value()).value();
 }
 
-struct Guest : Upstream::Listener {
-    explicit Guest(Multiplexer& multiplexer) : upstream(multiplexer.makeUpstream()) {}
+struct TestClient : Upstream::Listener {
+    explicit TestClient(Multiplexer& multiplexer) : upstream(multiplexer.makeUpstream()) {}
 
     void opened() override {}
-    void replied(Ticket /*ticket*/, const Message& reply) override { inbox.push_back(reply); }
+    void replied(Ticket ticket, const Message& reply) override { inbox.push_back(reply.withId(ids.at(ticket))); }
     void accepted(Ticket /*ticket*/) override {}
-    void failed(Ticket /*ticket*/, const Failure& failure) override { failures.push_back(failure.cause); }
+    void failed(Ticket /*ticket*/, const Failure& failure) override { errors.push_back(failure.code); }
     void received(const Message& message, Ticket /*origin*/) override { inbox.push_back(message); }
-    void lost(const Failure& failure) override { losses.push_back(failure.cause); }
+    void lost(const Failure& failure) override { losses.push_back(failure.code); }
 
     Ticket send(const Message& message)
     {
-        upstream->send(++lastTicket, message, false, 0ms);
-        return lastTicket;
+        const Outgoing outgoing = Outgoing::of(message, false);
+        ids[lastTicket = outgoing.ticket] = message.id();
+        upstream->send(outgoing);
+        return outgoing.ticket;
     }
     void join(const Json& params = R"({"capabilities":{"elicitation":{}}})"_json)
     {
@@ -55,17 +57,17 @@ struct Guest : Upstream::Listener {
         greeting = inbox.empty() ? Json() : inbox.back().result();
         inbox.clear();
     }
-    /// Its id and progress token are the ticket, so all clients use the same ones.
+    /// Its id and progress token count the client's calls, so all clients use the same ones.
     Ticket call(const Json& name = R"("work")"_json)
     {
-        const Json id = Json::number(static_cast<qint64>(lastTicket + 1));
+        const Json id = Json::number(++calls);
         return send(Message::request(id, Method::CallTool,
                                      Json::object({{"name", name}, {"_meta", Json().with("progressToken", id)}})));
     }
     void cancel(Ticket ticket)
     {
+        send(Message::cancellation(idFor(ticket), "enough"));
         upstream->abandon(ticket);
-        send(Message::cancellation(Json::number(static_cast<qint64>(ticket)), "enough"));
     }
     QString heard()
     {
@@ -76,16 +78,19 @@ struct Guest : Upstream::Listener {
     }
 
     std::unique_ptr<Upstream> upstream;
+    /// The client's own, as a Session would keep them.
+    std::map<Ticket, Json> ids;
     Ticket lastTicket = noTicket;
+    int calls = 0;
     Json greeting;
     std::vector<Message> inbox;
-    std::vector<Cause> failures;
-    std::vector<Cause> losses;
+    std::vector<ErrorCode> errors;
+    std::vector<ErrorCode> losses;
 };
 
-struct Table : Clock {
+struct SharedServer : Clock {
     Instant now() const override { return time; }
-    void seatBoth()
+    void joinBoth()
     {
         ann.join();
         bob.join();
@@ -101,8 +106,8 @@ struct Table : Clock {
     std::unique_ptr<ScriptedUpstream> transport = std::make_unique<ScriptedUpstream>();
     ScriptedUpstream* server = transport.get();
     Multiplexer multiplexer{std::move(transport), *this, 5s};
-    Guest ann{multiplexer};
-    Guest bob{multiplexer};
+    TestClient ann{multiplexer};
+    TestClient bob{multiplexer};
 };
 
 const Message toolsChanged = Message::notification(Method::ToolsChanged);
@@ -116,7 +121,7 @@ Message logAt(const QByteArray& level)
 
 void MultiplexerTest::oneHandshakeServesEachClientInItsRevision()
 {
-    Table t;
+    SharedServer t;
     t.server->stalled.insert(Method::Initialize);
     t.ann.join(R"({"protocolVersion":"2025-11-25"})"_json);
     t.answerOldest(parsed(R"("id":0,"result":{"protocolVersion":"2025-06-18","capabilities":{"tasks":{}}})"));
@@ -132,8 +137,8 @@ void MultiplexerTest::oneHandshakeServesEachClientInItsRevision()
 
 void MultiplexerTest::theProcessRunsUntilTheLastClientCloses()
 {
-    Table t;
-    t.seatBoth();
+    SharedServer t;
+    t.joinBoth();
     t.ann.call();
     const QString id = t.server->last.id().bytes();
     int closed = 0;
@@ -151,18 +156,18 @@ void MultiplexerTest::theProcessRunsUntilTheLastClientCloses()
 
 void MultiplexerTest::aHandshakeThatHangsGetsANewProcess()
 {
-    Table t;
+    SharedServer t;
     t.server->stalled.insert(Method::Initialize);
-    t.seatBoth();
+    t.joinBoth();
     t.ann.upstream->open(t.ann);
     QCOMPARE(t.server->opens, 2);
-    QCOMPARE(t.bob.losses, std::vector{Cause::Unreachable});
+    QCOMPARE(t.bob.losses, std::vector{failures::unreachable.code});
 }
 
 void MultiplexerTest::subscriptionsAreCounted()
 {
-    Table t;
-    t.seatBoth();
+    SharedServer t;
+    t.joinBoth();
     const Json notes = R"({"uri":"file:///notes"})"_json;
     t.ann.send(Message::request("1"_json, Method::Subscribe, notes));
     t.bob.send(Message::request("1"_json, Method::Subscribe, notes));
@@ -180,7 +185,7 @@ void MultiplexerTest::subscriptionsAreCounted()
 
 void MultiplexerTest::aStatelessClientsSubscriptionKeepsItsId()
 {
-    Table t;
+    SharedServer t;
     t.server->stalled.insert({Method::Initialize, Method::Discover});
     t.ann.upstream->open(t.ann);
     t.answerOldest(Message::errorReply({}, RpcError::MethodNotFound, "no handshake"));
@@ -191,15 +196,15 @@ void MultiplexerTest::aStatelessClientsSubscriptionKeepsItsId()
     const Json meta = Json().with(revision::subscriptionKey, t.server->last.id());
     t.server->says(Message::notification(Method::Acknowledged, Json().with("_meta", meta)));
     t.server->says(Message::notification(Method::ToolsChanged, Json().with("_meta", meta)));
-    QCOMPARE(t.ann.inbox.at(0).param("_meta")[revision::subscriptionKey].toText(), "mine");
+    QCOMPARE(t.ann.inbox.at(0).param("_meta")[revision::subscriptionKey], idFor(t.ann.lastTicket));
     QCOMPARE(t.ann.heard(), "subscriptions/acknowledged tools/list_changed");
     QCOMPARE(t.bob.heard(), "");
 }
 
 void MultiplexerTest::aQuestionGoesToTheOnlyCaller()
 {
-    Table t;
-    t.seatBoth();
+    SharedServer t;
+    t.joinBoth();
     const auto isRefused = [&t](const QByteArray& method) {
         t.server->last = {};
         t.server->says(parsed(R"("id":9,"method":")" + method + '"'));
@@ -227,8 +232,8 @@ void MultiplexerTest::aQuestionThatMayBeAboutAnothersCancelledCallIsRefused()
 {
     const Message question = parsed(R"("id":9,"method":"elicitation/create")");
     for (const bool hasLeft : {false, true}) {
-        Table t;
-        t.seatBoth();
+        SharedServer t;
+        t.joinBoth();
         t.ann.cancel(t.ann.call());
         if (hasLeft)
             t.ann.upstream.reset();
@@ -246,8 +251,8 @@ void MultiplexerTest::aQuestionThatMayBeAboutAnothersCancelledCallIsRefused()
 
 void MultiplexerTest::logMessagesReachOnlyThoseTheyMayConcern()
 {
-    Table t;
-    t.seatBoth();
+    SharedServer t;
+    t.joinBoth();
     t.ann.send(Message::request("1"_json, Method::SetLevel, R"({"level":"debug"})"_json));
     t.bob.send(Message::request("1"_json, Method::SetLevel, R"({"level":"error"})"_json));
     QCOMPARE(t.server->last.param("level").toText(), "debug");
@@ -271,8 +276,8 @@ void MultiplexerTest::logMessagesReachOnlyThoseTheyMayConcern()
 
 void MultiplexerTest::aClientThatStopsReadingHoldsUpNobody()
 {
-    Table t;
-    t.seatBoth();
+    SharedServer t;
+    t.joinBoth();
     t.ann.upstream->setPaused(true);
     const Message chatter = logAt(QByteArray(100'000, 'x'));
     for (int n = 0; n < 100; ++n) {
@@ -288,20 +293,20 @@ void MultiplexerTest::aClientThatStopsReadingHoldsUpNobody()
 
 void MultiplexerTest::aCrashIsOneRestartAndALoopBacksOff()
 {
-    Table t;
-    t.seatBoth();
+    SharedServer t;
+    t.joinBoth();
     t.ann.call();
-    t.server->lose({Cause::Crashed, "it exited"});
-    QCOMPARE(t.ann.failures, std::vector{Cause::Crashed});
-    QCOMPARE(t.bob.losses, std::vector{Cause::Crashed});
-    t.seatBoth();
+    t.server->lose(failures::crashed);
+    QCOMPARE(t.ann.errors, std::vector{failures::crashed.code});
+    QCOMPARE(t.bob.losses, std::vector{failures::crashed.code});
+    t.joinBoth();
     QCOMPARE(t.server->opens, 2);
 
-    t.server->lose({Cause::Crashed, "it exited"});
-    t.seatBoth();
+    t.server->lose(failures::crashed);
+    t.joinBoth();
     QCOMPARE(t.server->opens, 2);
     t.time += 4250ms;
-    t.seatBoth();
+    t.joinBoth();
     QCOMPARE(t.server->opens, 3);
 }
 
@@ -311,10 +316,10 @@ void MultiplexerTest::noClientSeesAnothersMessages()
     size_t checked = 0;
     for (unsigned seed = 1; seed <= 50; ++seed) {
         std::mt19937 random(seed);
-        Table t;
-        std::deque<Guest> guests;
+        SharedServer t;
+        std::deque<TestClient> attached;
         for (unsigned n = 0; n < clients; ++n)
-            guests.emplace_back(t.multiplexer).join();
+            attached.emplace_back(t.multiplexer).join();
         // Each call is named for its client and id, and the server repeats that name in all it says about the call.
         std::vector<Message> calls;
         Json cancelled;
@@ -326,11 +331,11 @@ void MultiplexerTest::noClientSeesAnothersMessages()
         };
         for (int step = 0; step < 300; ++step) {
             const unsigned who = random() % clients;
-            Guest& guest = guests[who];
-            const auto nameOf = [who](Ticket id) { return Json::text(QString("%1:%2").arg(who).arg(id)); };
+            TestClient& client = attached[who];
+            const auto nameOf = [who](int id) { return Json::text(QString("%1:%2").arg(who).arg(id)); };
             const unsigned action = calls.empty() ? 0 : random() % 20;
             if (action < 6) {
-                guest.call(nameOf(guest.lastTicket + 1));
+                client.call(nameOf(client.calls + 1));
             } else if (action < 11) {
                 const Message& call = calls[calls.size() - 1 - random() % std::min<size_t>(calls.size(), 8)];
                 t.server->says(
@@ -338,21 +343,21 @@ void MultiplexerTest::noClientSeesAnothersMessages()
             } else if (action < 16 && !t.server->pending.empty()) {
                 t.answerOldest(Message::reply("0"_json, t.server->pending.begin()->second.params()));
             } else if (action < 18) {
-                const Ticket ticket = guest.lastTicket;
+                const Ticket ticket = client.lastTicket;
                 cancelled = {};
-                guest.cancel(ticket);
-                QVERIFY(!cancelled || cancelled == nameOf(ticket));
+                client.cancel(ticket);
+                QVERIFY(!cancelled || cancelled == nameOf(client.calls));
             } else if (action == 18) {
-                guest.upstream->close({});
-                guest.join();
+                client.upstream->close({});
+                client.join();
             } else {
                 t.time += 10s;
-                t.server->lose({Cause::Crashed, "it exited"});
-                for (Guest& each : guests)
+                t.server->lose(failures::crashed);
+                for (TestClient& each : attached)
                     each.join();
             }
             for (unsigned n = 0; n < clients; ++n) {
-                for (const Message& message : std::exchange(guests[n].inbox, {})) {
+                for (const Message& message : std::exchange(attached[n].inbox, {})) {
                     const Json id = message.isResponse() ? message.id() : message.param("progressToken");
                     const Json name = message.isResponse() ? message.result()["name"] : message.param("name");
                     QCOMPARE(name.toText(), QString("%1:%2").arg(n).arg(QString(id.bytes())));

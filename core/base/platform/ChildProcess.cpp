@@ -26,10 +26,11 @@ QString findIn(const QStringList& folders, const QString& name)
 
 } // namespace
 
-Result<QString> ChildProcess::Recipe::findProgram() const
+CodedResult<QString> ChildProcess::Recipe::findProgram() const
 {
     if (!folder.isEmpty() && !QFileInfo(folder).isDir())
-        return fail(QString("its folder %1 does not exist; change it with --cwd").arg(folder));
+        return fail(ErrorCode::MissingFolder,
+                    QString("its folder %1 does not exist; change it with --cwd").arg(folder));
     const QString& name = command.first();
     if (paths::hasFolder(name)) {
         const QFileInfo file(QDir(folder).absoluteFilePath(name));
@@ -37,14 +38,16 @@ Result<QString> ChildProcess::Recipe::findProgram() const
             return file.filePath();
         if (QString found = findIn({file.path()}, file.fileName()); !found.isEmpty())
             return found;
-        return fail(QString("the command %1 %2")
-                        .arg(file.filePath(),
-                             file.exists() ? "is not executable; check its mode" : "does not exist; check its path"));
+        if (file.exists())
+            return fail(ErrorCode::NotExecutable,
+                        "the command " + file.filePath() + " is not executable; check its mode");
+        return fail(ErrorCode::CommandNotFound, "the command " + file.filePath() + " does not exist; check its path");
     }
     const QStringList folders = environment.value("PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts);
     if (QString found = findIn(folders, name); !found.isEmpty())
         return found;
-    return fail(QString("the command %1 is not on PATH, nor on the login shell's; install it, or give its full path")
+    return fail(ErrorCode::CommandNotFound,
+                QString("the command %1 is not on PATH, nor on the login shell's; install it, or give its full path")
                     .arg(name));
 }
 
@@ -97,10 +100,12 @@ void ChildProcess::start()
     });
 }
 
-void ChildProcess::spawn(const Result<QString>& program)
+void ChildProcess::spawn(const CodedResult<QString>& program)
 {
-    if (const auto launched = program.and_then([this](const QString& path) { return launch(path); }); !launched)
-        emit failedToStart(launched.error());
+    if (!program)
+        emit failedToStart(program.error());
+    else if (const auto launched = launch(*program); !launched)
+        emit failedToStart({ErrorCode::Misconfigured, launched.error()});
 }
 
 Result<> ChildProcess::launch(const QString& program)
@@ -155,7 +160,8 @@ void ChildProcess::onFinished()
     const qint64 unread = native::takeUnread(std::exchange(childInput_, {}));
     wantsLoginPath_ = wantsLoginPath_ || process_.exitCode() == commandNotFound;
     if (process_.error() == QProcess::FailedToStart)
-        emit failedToStart(QString("the command %1 %2").arg(process_.program(), program::describeEnd(process_)));
+        emit failedToStart({ErrorCode::Misconfigured,
+                            QString("the command %1 %2").arg(process_.program(), program::describeEnd(process_))});
     else
         emit ended(program::describeEnd(process_), unread);
 }

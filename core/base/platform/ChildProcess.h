@@ -1,6 +1,7 @@
 // A server's program: found on PATH or the login shell's, run in a tree of its own, and never left behind.
 #pragma once
 
+#include "base/platform/Error.h"
 #include "base/platform/ProcessTree.h"
 #include "base/platform/Stream.h"
 #include "base/platform/Timer.h"
@@ -21,7 +22,7 @@ public:
         ProcessTree::Grace grace = ProcessTree::Grace::ForClosedInput;
 
         /// The program's path, or why it cannot be started.
-        Result<QString> findProgram() const;
+        CodedResult<QString> findProgram() const;
         /// Puts the login shell's PATH before its own.
         void addPathOf(const QProcessEnvironment& login);
     };
@@ -42,12 +43,12 @@ public:
 
 signals:
     void started();
-    void failedToStart(const QString& why);
+    void failedToStart(const bk::Error& why);
     /// `unreadInput` counts the last bytes written to its stdin, which nobody has read.
     void ended(const QString& how, qint64 unreadInput);
 
 private:
-    void spawn(const Result<QString>& program);
+    void spawn(const CodedResult<QString>& program);
     Result<> launch(const QString& program);
     void onFinished();
 

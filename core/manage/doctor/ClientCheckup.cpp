@@ -49,7 +49,7 @@ std::optional<Finding> examineTheirs(const Client& client, const Json& definitio
         recipe.environment.insert("PATH", path.toText());
     recipe.addPathOf(login);
     if (const auto program = recipe.findProgram(); !program)
-        return Finding{"cannot start: " + program.error(), "Mend its command in the config."};
+        return Finding{"cannot start: " + program.error().message, "Mend its command in the config."};
     return {};
 }
 

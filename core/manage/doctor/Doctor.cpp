@@ -2,17 +2,22 @@
 
 #include "base/platform/LoginShell.h"
 #include "base/platform/Paths.h"
-#include "base/protocol/Revision.h"
 #include "base/settings/Sharing.h"
 #include "base/settings/Variables.h"
 #include "manage/doctor/ClientCheckup.h"
 #include "manage/doctor/Remedy.h"
+#include "transport/downstream/NoClient.h"
 #include "transport/oauth/TokenStore.h"
 
 namespace bk {
 namespace {
 
 constexpr Duration trialTime = 8s;
+
+Health failedWith(const Error& error)
+{
+    return {.state = State::Failed, .lastError = error.message, .errorCode = error.code};
+}
 
 void note(Checkup& checkup, const QString& entry, const Health& health)
 {
@@ -39,7 +44,7 @@ Checkup examineTokenStore()
 Doctor::Doctor(Status status)
     : status_(std::move(status)), deadline_([this] {
           for (Trial& trial : trials_)
-              judge(trial, {.state = State::Failed, .lastError = "no reply in " + formatDuration(trialTime)});
+              judge(trial, failedWith({ErrorCode::TimedOut, "no reply in " + formatDuration(trialTime)}));
       })
 {
     askLoginEnvironment(this, [this](const QProcessEnvironment& login) { examine(login); });
@@ -96,7 +101,7 @@ void Doctor::examineEntry(const Entry& entry, const QProcessEnvironment& login)
             {QString("%1 is a relative path, and clients start in any folder").arg(relative.first()),
              "Name its folder: " + commandFor("set", entry.name, "--cwd DIR")});
     } else if (const auto program = recipe.findProgram(); !program) {
-        note(checkup, entry.name, {.state = State::Failed, .lastError = program.error()});
+        note(checkup, entry.name, failedWith(program.error()));
     }
 }
 
@@ -104,19 +109,19 @@ void Doctor::tryOut(Checkup& checkup, const Entry& entry)
 {
     auto backend = makeBackend(entry);
     if (!backend)
-        return note(checkup, entry.name, {.state = State::Failed, .lastError = backend.error()});
+        return note(checkup, entry.name, failedWith(backend.error()));
     checkup.verdict = "answers";
     ++awaited_;
     Trial& trial = trials_.emplace_back(Trial{checkup, entry.name, std::move(*backend)});
-    trial.backend->config.session.catalogue = nullptr;
-    trial.pipeline = trial.backend->quietRelay();
-    Relay& relay = *trial.pipeline.relay;
-    connect(&relay, &Relay::healthUpdated, this, [this, &trial, &relay] {
-        if (const Health& health = relay.session().health(); health.state != State::Starting)
+    trial.relay = trial.backend->relayFor(std::make_unique<NoClient>());
+    Relay& relay = *trial.relay;
+    connect(&relay, &Relay::healthChanged, this, [this, &trial, &relay] {
+        if (const Health& health = relay.session().health();
+            health.state != State::Starting && health.state != State::Idle)
             judge(trial, health);
     });
     connect(&relay, &Relay::finished, this, &Doctor::countDown);
-    relay.session().openWith(revision::ownHandshake());
+    relay.start();
 }
 
 void Doctor::judge(Trial& trial, const Health& health)
@@ -125,7 +130,7 @@ void Doctor::judge(Trial& trial, const Health& health)
         return;
     if (health.state != State::Connected)
         note(trial.checkup, trial.entry, health);
-    Relay* relay = trial.pipeline.relay.get();
+    Relay* relay = trial.relay.get();
     QMetaObject::invokeMethod(relay, [relay] { relay->abort(); }, Qt::QueuedConnection);
 }
 

@@ -27,7 +27,7 @@ private:
         Checkup& checkup;
         QString entry;
         std::unique_ptr<Backend> backend;
-        Pipeline pipeline;
+        std::unique_ptr<Relay> relay;
         bool isJudged = false;
     };
 

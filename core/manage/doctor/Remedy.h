@@ -6,8 +6,7 @@
 namespace bk {
 
 struct Remedy {
-    /// The command that helps. The window has a button for most.
-    enum class Step { None, Login, Set, Restart, Retry, Logs, Remove };
+    using Step = RemedyStep;
 
     /// Empty when nothing is wrong.
     QString advice;

@@ -41,7 +41,8 @@ Probe::Probe(QString server, const QStringList& relay, const QProcessEnvironment
       })
 {
     connect(&relay_, &ChildProcess::started, this, &Probe::onStarted);
-    connect(&relay_, &ChildProcess::failedToStart, this, [this](const QString& why) { onEnded("failed: " + why); });
+    connect(&relay_, &ChildProcess::failedToStart, this,
+            [this](const Error& why) { onEnded("failed: " + why.message); });
     connect(&relay_, &ChildProcess::ended, this, &Probe::onEnded);
 }
 

@@ -1,13 +1,16 @@
 #include "manage/worker/Backend.h"
 
+#include "base/platform/Log.h"
 #include "base/platform/Paths.h"
-#include "base/settings/CommandLine.h"
+#include "base/platform/SystemEvents.h"
+#include "base/platform/Words.h"
 #include "base/settings/Variables.h"
-#include "transport/oauth/Account.h"
-#include "transport/oauth/Resource.h"
+#include "manage/worker/DiskCatalogue.h"
+#include "manage/worker/EntryPolicy.h"
+#include "relay/filters/pager/ResultStore.h"
+#include "transport/upstream/BrokenUpstream.h"
 #include "transport/upstream/WorkerUpstream.h"
 #include "transport/upstream/process/ProcessUpstream.h"
-#include "transport/upstream/revisions/Translator.h"
 #include "transport/upstream/shared/Multiplexer.h"
 
 #include <QDir>
@@ -15,97 +18,55 @@
 namespace bk {
 namespace {
 
-class BrokenUpstream final : public Upstream {
-public:
-    explicit BrokenUpstream(QString error) : error_(std::move(error)) {}
-
-    void open(Listener& listener) override { listener.lost({Cause::Misconfigured, error_}); }
-    void send(Ticket /*ticket*/, const Message& /*message*/, bool /*isSafe*/, Duration /*waited*/) override {}
-    void abandon(Ticket /*ticket*/) override {}
-    void setPaused(bool /*paused*/) override {}
-    void close(std::function<void()> done) override
-    {
-        if (done)
-            done();
-    }
-
-private:
-    QString error_;
-};
-
-RelayConfig relayConfigFor(const Entry& entry)
+void runOnSystemClock(Relay& relay)
 {
-    const Options& options = entry.options;
-    const bool isAdapter = entry.kind() == Kind::Adapter;
-    SessionConfig session{.server = entry.label(), .entry = entry.name};
-    session.retryInterval = options.retryInterval();
-    session.maxWait = options.maxWait.value_or(session.maxWait);
-    session.maxDisconnectedTime = options.maxDisconnectedTime.value_or(0ms);
-    session.requestTimeout = options.requestTimeout.value_or(isAdapter ? 15s : 0ms);
-    if (entry.kind() == Kind::Local) {
-        // A first start through npx or uvx downloads the server, and killing that would only start it over.
-        session.stepTimeout = 5min;
-        session.serverHoldsState = true;
-        session.isLazy = options.lazy;
-        session.idleStop = options.idleStop.value_or(0ms);
-    } else if (session.requestTimeout > 0ms) {
-        session.stepTimeout = std::min(session.stepTimeout, session.requestTimeout);
-    }
-    return {session,
-            {.server = session.server,
-             .name = entry.name,
-             .filter = ToolGlobs(options.ignoredTools),
-             .budget = options.maxResultBytes,
-             .profile = options.profile.isEmpty() ? nullptr : &profileWithId(options.profile),
-             .isAdapter = isAdapter,
-             .store = std::make_shared<ResultStore>()}};
+    auto* timer = new Timer([&relay] { relay.tick(); });
+    timer->setParent(&relay);
+    QObject::connect(&relay, &Relay::tickWanted, timer,
+                     [timer](Instant time) { timer->startIn(time - systemClock().now()); });
+    QObject::connect(&SystemEvents::instance(), &SystemEvents::networkChanged, &relay, &Relay::reconnectNow);
+    QObject::connect(&SystemEvents::instance(), &SystemEvents::woke, &relay, [&relay] {
+        relay.session().networkChanged();
+        relay.tick();
+    });
 }
 
-ChildProcess::Recipe recipeFor(const QStringList& command, const Options& options)
+void logHealthOf(Relay& relay)
 {
-    return {command, environmentFor(options), options.folder};
+    QObject::connect(&relay, &Relay::healthChanged, [&relay, logged = Health()]() mutable {
+        const Health& health = relay.session().health();
+        const bool isNew = health.state != logged.state || health.lastError != logged.lastError;
+        if (isNew && (health.state != State::Starting || !health.lastError.isEmpty())) {
+            logged = health;
+            qCInfo(lcBridge).noquote() << QString("bridgekeeper: %1: %2%3")
+                                              .arg(relay.policy().server, nameOf(health.state),
+                                                   because(health.lastError));
+        }
+    });
 }
 
 } // namespace
 
-Backend::Backend(const Entry& entry, const QByteArray& context, UpstreamMaker makeUpstream)
-    : config(relayConfigFor(entry)), breaker(Backoff(config.session.retryInterval)), catalogue_(entry, context),
-      makeUpstream_(std::move(makeUpstream))
+Backend::Backend(const Entry& entry, UpstreamMaker makeUpstream)
+    : makeUpstream(std::move(makeUpstream)), policy(policyFor(entry)), breaker(Backoff(policy.retryInterval)),
+      results(std::make_shared<ResultStore>())
 {
     entry.hideSecrets();
-    if (entry.kind() == Kind::Bridge)
-        catalogue_.followAccount([key = auth::keyFor(entry)] { return auth::readAccount(key); });
-    config.session.catalogue = &catalogue_;
-    config.records = !entry.name.isEmpty();
 }
 
-Pipeline Backend::relayFor(Relay::Peer peer, std::unique_ptr<Stream> client)
+std::unique_ptr<Relay> Backend::relayFor(std::unique_ptr<Downstream> client)
 {
-    Pipeline pipeline{makeUpstream()};
-    pipeline.relay = std::make_unique<Relay>(peer, std::move(client), *pipeline.upstream, breaker, config);
-    Relay* relay = pipeline.relay.get();
+    auto relay = std::make_unique<Relay>(
+        RelayParts{std::move(client), makeUpstream(), policy, systemClock(), breaker, results, makeUpstreamFilter});
+    runOnSystemClock(*relay);
+    logHealthOf(*relay);
     if (launcher)
-        QObject::connect(launcher.get(), &Launcher::mayBeListening, relay, &Relay::reconnectNow);
+        QObject::connect(launcher.get(), &Launcher::mayBeListening, relay.get(), &Relay::reconnectNow);
     if (multiplexer) {
-        const auto retry = [relay] { relay->session().retry(); };
-        QObject::connect(multiplexer.get(), &Multiplexer::cameUp, relay, retry, Qt::QueuedConnection);
+        const auto retry = [&session = relay->session()] { session.retryNow(); };
+        QObject::connect(multiplexer.get(), &Multiplexer::cameUp, relay.get(), retry, Qt::QueuedConnection);
     }
-    return pipeline;
-}
-
-Pipeline Backend::quietRelay()
-{
-    return relayFor(Relay::Peer::Nobody, std::make_unique<Stream>(Descriptor(), Descriptor()));
-}
-
-void Backend::launch(const Entry& entry)
-{
-    if (entry.options.launch.isEmpty())
-        return;
-    ChildProcess::Recipe recipe = recipeFor(splitCommandLine(entry.options.launch).value(), entry.options);
-    // The successor of a killed worker needs the program's port at once.
-    recipe.grace = ProcessTree::Grace::None;
-    launcher = std::make_unique<Launcher>(std::move(recipe), config.session.retryInterval);
+    return relay;
 }
 
 void Backend::skipWait() const
@@ -123,11 +84,13 @@ void Backend::close(const std::function<void()>& done) const
 
 std::unique_ptr<Backend> makeLocalBackend(const Entry& entry)
 {
-    return std::make_unique<Backend>(
-        entry, QDir(entry.options.folder).absolutePath().toUtf8(),
-        [recipe = recipeFor(entry.command, entry.options), interval = entry.options.retryInterval()] {
+    auto backend = std::make_unique<Backend>(
+        entry, [recipe = recipeFor(entry.command, entry.options), interval = entry.options.retryInterval()] {
             return std::make_unique<Translator>(std::make_unique<ProcessUpstream>(recipe), interval);
         });
+    backend->policy.catalogue =
+        std::make_shared<DiskCatalogue>(entry, QDir(entry.options.folder).absolutePath().toUtf8());
+    return backend;
 }
 
 std::unique_ptr<Backend> makeSharedBackend(const Entry& entry)
@@ -135,31 +98,28 @@ std::unique_ptr<Backend> makeSharedBackend(const Entry& entry)
     const Options& options = entry.options;
     const auto multiplexer = std::make_shared<Multiplexer>(
         std::make_unique<ProcessUpstream>(recipeFor(entry.command, options)), systemClock(), options.retryInterval());
-    auto backend = std::make_unique<Backend>(entry, "shared", [multiplexer] { return multiplexer->makeUpstream(); });
+    auto backend = std::make_unique<Backend>(entry, [multiplexer] { return multiplexer->makeUpstream(); });
+    backend->policy.catalogue = std::make_shared<DiskCatalogue>(entry, "shared");
     backend->multiplexer = multiplexer;
-    backend->runsOnDemand = options.lazy || options.idleStop.value_or(0ms) > 0ms;
     return backend;
 }
 
 std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry)
 {
-    auto backend = std::make_unique<Backend>(entry, "through the worker", [entry] {
-        return std::make_unique<WorkerUpstream>(paths::workerSocket(entry.name), entry.kind() == Kind::Adapter);
-    });
-    // The worker's own relay guards the results, applies the timeouts and decides when to give up.
-    SessionConfig& session = backend->config.session;
-    session.maxDisconnectedTime = session.requestTimeout = session.stepTimeout = 0ms;
-    session.isBehindWorker = true;
-    session.isLazy = false;
-    session.idleStop = 0ms;
-    backend->config.guard = {};
-    backend->config.records = false;
+    auto backend = std::make_unique<Backend>(
+        entry, [path = paths::workerSocket(entry.name)] { return std::make_unique<WorkerUpstream>(path); });
+    backend->policy = policyBehindWorker(entry);
     return backend;
 }
 
-std::unique_ptr<Backend> makeBrokenBackend(const Entry& entry, const QString& error)
+std::unique_ptr<Backend> makeBrokenBackend(const Entry& entry, const Error& error)
 {
-    return std::make_unique<Backend>(entry, QByteArray(), [error] { return std::make_unique<BrokenUpstream>(error); });
+    return std::make_unique<Backend>(entry, [error] { return std::make_unique<BrokenUpstream>(error); });
+}
+
+ChildProcess::Recipe recipeFor(const QStringList& command, const Options& options)
+{
+    return {command, environmentFor(options), options.folder};
 }
 
 } // namespace bk

@@ -1,54 +1,42 @@
 // What stands behind an entry, and what all of its relays share.
 #pragma once
 
-#include "manage/worker/DiskCatalogue.h"
+#include "base/settings/Entry.h"
 #include "manage/worker/Launcher.h"
-#include "manage/worker/Relay.h"
+#include "relay/Relay.h"
 
 namespace bk {
 
 class Multiplexer;
-
-/// A relay, and the upstream that it runs on.
-struct Pipeline {
-    std::unique_ptr<Upstream> upstream;
-    std::unique_ptr<Relay> relay;
-};
 
 class Backend {
 public:
     /// What it makes may refer to what the function holds.
     using UpstreamMaker = std::function<std::unique_ptr<Upstream>()>;
 
-    /// `context` is whatever shapes the server's lists, apart from the entry's settings.
-    Backend(const Entry& entry, const QByteArray& context, UpstreamMaker makeUpstream);
+    Backend(const Entry& entry, UpstreamMaker makeUpstream);
 
-    /// The backend must outlive what these three make.
-    std::unique_ptr<Upstream> makeUpstream() const { return makeUpstream_(); }
-    Pipeline relayFor(Relay::Peer peer, std::unique_ptr<Stream> client);
-    /// A relay with no client. It shows whether the server is up, once its session is given a handshake.
-    Pipeline quietRelay();
-    /// Starts the program of --launch, if the entry has one.
-    void launch(const Entry& entry);
+    /// A relay on the system's clock, which has yet to be started. The backend must outlive it.
+    std::unique_ptr<Relay> relayFor(std::unique_ptr<Downstream> client);
     /// Has a program that crashed, launched or shared, start again now.
     void skipWait() const;
     /// Stops the launched program.
     void close(const std::function<void()>& done) const;
 
-    RelayConfig config;
+    UpstreamMaker makeUpstream;
+    Policy policy;
     Breaker breaker;
+    std::shared_ptr<ResultStore> results;
+    /// Empty unless it is an adapter.
+    std::function<std::unique_ptr<Filter>(Context&)> makeUpstreamFilter;
+    /// Reads the header file and the variables again, and keeps the old headers if that fails.
+    std::function<void()> reloadHeaders = [] {};
     /// Null without --launch.
     std::unique_ptr<Launcher> launcher;
     /// Null unless all relays share one server process.
     std::shared_ptr<Multiplexer> multiplexer;
-    /// Whether the server should run only while a client needs it.
-    bool runsOnDemand = false;
     /// Whether watching the server costs nobody anything.
     bool isOnThisMachine = true;
-
-private:
-    DiskCatalogue catalogue_;
-    UpstreamMaker makeUpstream_;
 };
 
 /// The server's own process, with our folder and environment and then the entry's.
@@ -58,10 +46,11 @@ std::unique_ptr<Backend> makeSharedBackend(const Entry& entry);
 /// The entry's worker, as `connect` sees it.
 std::unique_ptr<Backend> makeWorkerBackend(const Entry& entry);
 /// A backend whose every session fails at once, with this error.
-std::unique_ptr<Backend> makeBrokenBackend(const Entry& entry, const QString& error);
-
+std::unique_ptr<Backend> makeBrokenBackend(const Entry& entry, const Error& error);
 /// The server itself, of whatever kind. Fails when something that the entry refers to is missing,
 /// such as a variable or a header file.
-Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry);
+CodedResult<std::unique_ptr<Backend>> makeBackend(const Entry& entry);
+
+ChildProcess::Recipe recipeFor(const QStringList& command, const Options& options);
 
 } // namespace bk

@@ -4,6 +4,7 @@
 #include "base/platform/Paths.h"
 #include "base/platform/Program.h"
 #include "base/settings/Settings.h"
+#include "transport/downstream/LineDownstream.h"
 #include "transport/oauth/TokenStore.h"
 
 namespace bk {
@@ -24,16 +25,14 @@ Result<> startSupervisor()
 } // namespace
 
 Connector::Connector(const Entry& entry)
-    : entry_(entry), breaker_(Backoff(defaultRetryInterval)), relay_([&] {
-          const Route& route = routes_.emplace_back(routeTo(entry));
-          return Relay(Relay::Peer::Client, Stream::standard(), *route.upstream, breaker_, route.backend->config);
-      }()),
+    : entry_(entry), backend_(backendFor(entry)),
+      relay_(backend_->relayFor(std::make_unique<LineDownstream>(Stream::standard()))),
       reporter_({control::Role::Client, entry.name}, [this] { return report(); }),
       seekTimer_([this] { seekSupervisor(); }), soughtSince_(systemClock().now())
 {
-    relay_.session().setEnabled(entry.enabled);
-    reporter_.follow(relay_);
-    connect(&relay_, &Relay::requestArrived, this, &Connector::onRequest);
+    relay_->session().setEnabled(entry.enabled);
+    reporter_.follow(*relay_);
+    connect(relay_.get(), &Relay::requestArrived, this, &Connector::onRequest);
     connect(&reporter_, &Reporter::assigned, this, [this](const std::optional<Entry>& assigned) {
         wantsSupervisor_ = true;
         starts_.reset();
@@ -49,50 +48,43 @@ Connector::Connector(const Entry& entry)
     seekSupervisor();
 }
 
-Connector::Route Connector::routeTo(Entry entry)
+std::unique_ptr<Backend> Connector::backendFor(Entry entry)
 {
-    // A local server's output belongs in the entry's log. Other entries have their worker's account there.
+    // A local server's output belongs in the entry's log. For other entries, the worker writes that log.
     entry.hasWorker() ? log::toStandardError() : log::toFile(paths::logFile(entry.name));
-    Route route;
     if (const auto applied = applyEnvironment(entry.options); !applied)
-        route.backend = makeBrokenBackend(entry, applied.error());
-    else
-        route.backend = entry.hasWorker() ? makeWorkerBackend(entry) : makeLocalBackend(entry);
-    route.upstream = route.backend->makeUpstream();
-    return route;
+        return makeBrokenBackend(entry, {ErrorCode::Misconfigured, applied.error()});
+    return entry.hasWorker() ? makeWorkerBackend(entry) : makeLocalBackend(entry);
 }
 
 Report Connector::report()
 {
-    const Session& session = relay_.session();
-    return {session.health(), session.upstream().pid(), session.crashes()};
+    const Session& session = relay_->session();
+    return {session.health(), session.pid(), session.crashes()};
 }
 
 void Connector::follow(const std::optional<Entry>& entry)
 {
-    if (entry) {
-        Entry before = std::exchange(entry_, *entry);
-        before.enabled = entry_.enabled;
-        if (before != entry_) {
-            Route route = routeTo(entry_);
-            const Upstream* inUse = &relay_.session().upstream();
-            relay_.restart(*route.upstream, route.backend->config);
-            routes_.remove_if([inUse](const Route& old) { return old.upstream.get() != inUse; });
-            routes_.push_back(std::move(route));
-        }
+    if (entry && *entry != entry_) {
+        const Entry before = std::exchange(entry_, *entry);
+        const auto backend = backendFor(entry_);
+        relay_->setPolicy(backend->policy);
+        if (before.withoutPolicy() != entry_.withoutPolicy()
+            || relay_->session().health().errorCode == ErrorCode::Misconfigured)
+            relay_->session().restart(Patience::WaitForCalls, backend->makeUpstream());
     }
     isRemoved_ = !entry;
-    relay_.session().setEnabled(entry && entry->enabled);
+    relay_->session().setEnabled(entry && entry->enabled);
 }
 
-void Connector::obey(control::Verb verb)
+void Connector::obey(const control::Order& order)
 {
-    if (verb == control::Verb::Retry)
-        relay_.session().retry();
-    else if (verb == control::Verb::Quit)
+    if (order.verb == control::Verb::Retry)
+        relay_->session().retryNow();
+    else if (order.verb == control::Verb::Quit)
         wantsSupervisor_ = false;
-    else if (verb == control::Verb::Restart)
-        relay_.restart(*routes_.back().upstream, routes_.back().backend->config);
+    else if (order.verb == control::Verb::Restart)
+        relay_->session().restart(order.isImmediate ? Patience::Now : Patience::WaitForCalls);
 }
 
 void Connector::onRequest()

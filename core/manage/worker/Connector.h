@@ -4,8 +4,6 @@
 #include "manage/worker/Backend.h"
 #include "manage/worker/Reporter.h"
 
-#include <list>
-
 namespace bk {
 
 class Connector : public QObject {
@@ -13,27 +11,21 @@ class Connector : public QObject {
 public:
     explicit Connector(const Entry& entry);
 
-    Relay& relay() { return relay_; }
+    Relay& relay() { return *relay_; }
 
 private:
-    struct Route {
-        std::unique_ptr<Backend> backend;
-        std::unique_ptr<Upstream> upstream;
-    };
-
-    static Route routeTo(Entry entry);
+    static std::unique_ptr<Backend> backendFor(Entry entry);
     Report report();
     void follow(const std::optional<Entry>& entry);
-    void obey(control::Verb verb);
+    void obey(const control::Order& order);
     void onRequest();
     void seekSupervisor();
 
     Entry entry_;
     bool isRemoved_ = false;
-    /// The last is the entry's. The session may still be leaving an earlier one.
-    std::list<Route> routes_;
-    Breaker breaker_;
-    Relay relay_;
+    /// The one that the relay was made by. Later ones only supply a policy and an upstream.
+    std::unique_ptr<Backend> backend_;
+    std::unique_ptr<Relay> relay_;
     Reporter reporter_;
     Timer seekTimer_;
     /// False from a deliberate `quit` until the next call.

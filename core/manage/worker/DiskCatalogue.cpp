@@ -3,6 +3,8 @@
 #include "base/platform/Files.h"
 #include "base/platform/Paths.h"
 #include "base/protocol/Message.h"
+#include "transport/oauth/Account.h"
+#include "transport/oauth/Resource.h"
 
 #include <QDateTime>
 #include <QDirIterator>
@@ -45,15 +47,10 @@ void replaceFile(const QString& path, const QByteArray& bytes)
 
 } // namespace
 
-DiskCatalogue::DiskCatalogue(Entry entry, const QByteArray& context)
+DiskCatalogue::DiskCatalogue(const Entry& entry, const QByteArray& context)
+    : scope_(QJsonDocument(entry.withoutPolicy().toJson()).toJson(QJsonDocument::Compact) + context + '\n'),
+      accountKey_(entry.kind() == Kind::Bridge ? auth::keyFor(entry) : QString())
 {
-    entry.enabled = true;
-    entry.options.lazy = false;
-    for (const Option& option : optionTable()) {
-        if (std::holds_alternative<std::optional<Duration> Options::*>(option.field))
-            option.reset(entry.options);
-    }
-    scope_ = QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact) + context + '\n';
 }
 
 Json DiskCatalogue::recall(const std::string& key)
@@ -86,7 +83,7 @@ void DiskCatalogue::remember(const std::string& key, const Json& result)
 
 QString DiskCatalogue::pathOf(const std::string& key) const
 {
-    const QByteArray account = account_ ? account_() : QByteArray();
+    const QByteArray account = accountKey_.isEmpty() ? QByteArray() : auth::readAccount(accountKey_);
     return catalogueFolder() + '/' + paths::digest(scope_ + account + QByteArray::fromStdString(key)) + ".json";
 }
 

@@ -9,11 +9,8 @@ namespace bk {
 /// It is a cache: a file that cannot be written or read back only means that nothing is remembered.
 class DiskCatalogue final : public Catalogue {
 public:
-    /// Results are kept apart by the entry's settings and by `context`: whatever else shapes them.
-    DiskCatalogue(Entry entry, const QByteArray& context);
-
-    /// Keeps results apart by who is signed in, which may change at any time.
-    void followAccount(std::function<QByteArray()> account) { account_ = std::move(account); }
+    /// Results are kept apart by the entry's target, by who is signed in, and by `context`: whatever else shapes them.
+    DiskCatalogue(const Entry& entry, const QByteArray& context);
 
     Json recall(const std::string& key) override;
     bool isFresh(const std::string& key) override;
@@ -23,7 +20,8 @@ private:
     QString pathOf(const std::string& key) const;
 
     QByteArray scope_;
-    std::function<QByteArray()> account_;
+    /// Empty for a server that has no sign-in.
+    QString accountKey_;
 };
 
 } // namespace bk

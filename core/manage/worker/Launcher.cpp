@@ -18,8 +18,8 @@ Launcher::Launcher(ChildProcess::Recipe recipe, Duration retryInterval)
     connect(&process_, &ChildProcess::started, this, &Launcher::onStarted);
     connect(&process_, &ChildProcess::failedToStart, this, &Launcher::onEnd);
     connect(&process_, &ChildProcess::ended, this, [this](const QString& how) {
-        output_->lastWords();
-        onEnd("the launched program " + how + errors_->lastWords());
+        output_->quoteLastLines();
+        onEnd({ErrorCode::ProcessEnded, "the launched program " + how + errors_->quoteLastLines()});
     });
     startTimer_.startIn(0ms);
 }
@@ -47,13 +47,13 @@ void Launcher::onStarted()
     hintTimer_.startIn(200ms);
 }
 
-void Launcher::onEnd(const QString& problem)
+void Launcher::onEnd(const Error& problem)
 {
     hintTimer_.stop();
     if (stopped_)
         return stopped_();
     problem_ = problem;
-    qCWarning(lcBridge).noquote() << problem;
+    qCWarning(lcBridge).noquote() << problem.message;
     startTimer_.startIn(policy_.afterCrash(systemClock().now() - startedAt_));
     emit ended();
 }

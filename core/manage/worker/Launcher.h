@@ -17,7 +17,7 @@ public:
     void retry();
     void stop(std::function<void()> done);
     /// Why the program is not running; empty while it is.
-    QString problem() const { return process_.isRunning() ? QString() : problem_; }
+    Error problem() const { return process_.isRunning() ? Error() : problem_; }
 
 signals:
     /// A few times after each start, since nothing tells when a program begins to listen.
@@ -26,7 +26,7 @@ signals:
 
 private:
     void onStarted();
-    void onEnd(const QString& problem);
+    void onEnd(const Error& problem);
 
     ChildProcess process_;
     RestartPolicy policy_;
@@ -35,7 +35,7 @@ private:
     Timer startTimer_;
     Timer hintTimer_;
     Instant startedAt_;
-    QString problem_;
+    Error problem_;
     std::function<void()> stopped_;
 };
 

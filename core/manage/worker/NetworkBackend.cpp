@@ -1,8 +1,11 @@
 // The backends that reach their server over a network or a socket.
 #include "base/platform/Log.h"
+#include "base/settings/CommandLine.h"
 #include "base/settings/Url.h"
 #include "manage/worker/Backend.h"
+#include "manage/worker/DiskCatalogue.h"
 #include "transport/adapter/Adapter.h"
+#include "transport/adapter/ManifestFilter.h"
 #include "transport/oauth/AuthorizedUpstream.h"
 #include "transport/upstream/http/AutoUpstream.h"
 #include "transport/upstream/revisions/Translator.h"
@@ -56,13 +59,15 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
         account += header.value + '\n';
     const auto client = std::make_shared<HttpClient>();
     const auto authenticator = authenticatorFor(entry, client, *resource);
-    const RemoteServer server{*client, resource->endpoint, resource->headers, options.retryInterval(),
+    const auto headers = std::make_shared<Headers>(resource->headers);
+    const RemoteServer server{*client, resource->endpoint, *headers, options.retryInterval(),
                               authenticator ? &authenticator->vault().authorization() : nullptr};
-    auto backend =
-        std::make_unique<Backend>(entry, account, [client, authenticator, server, transport = options.transport] {
-            return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),
-                                                server.retryInterval);
-        });
+    auto backend = std::make_unique<Backend>(entry, [client, authenticator, server, transport = options.transport] {
+        return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),
+                                            server.retryInterval);
+    });
+    backend->policy.catalogue = std::make_shared<DiskCatalogue>(entry, account);
+    backend->reloadHeaders = [headers, options] { *headers = resolveHeaders(options).value_or(*headers); };
     backend->isOnThisMachine = isLoopback(resource->endpoint.url());
     return backend;
 }
@@ -70,26 +75,49 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
 Result<std::unique_ptr<Backend>> makeAdapterBackend(const Entry& entry)
 {
     return Adapter::load(entry).transform([&entry](const std::shared_ptr<Adapter>& adapter) {
-        auto backend = std::make_unique<Backend>(entry, QByteArray(), [adapter] { return adapter->makeUpstream(); });
-        // The manifest answers for an absent service, so nothing needs remembering.
-        backend->config.session.catalogue = nullptr;
+        auto backend = std::make_unique<Backend>(entry, [adapter] { return adapter->makeUpstream(); });
+        backend->makeUpstreamFilter = [adapter](Context& context) {
+            return std::make_unique<ManifestFilter>(context, adapter->manifest());
+        };
+        backend->reloadHeaders = [adapter, options = entry.options] { std::ignore = adapter->loadHeaders(options); };
         backend->isOnThisMachine = adapter->isOnThisMachine();
         return backend;
     });
 }
 
+/// A --header was checked when it was saved, so only a variable in it can be at fault now.
+ErrorCode whyNoBackend(Options options)
+{
+    if (resolveHeaders(options))
+        return ErrorCode::Misconfigured;
+    options.headerFile.clear();
+    return resolveHeaders(options) ? ErrorCode::BadHeaderFile : ErrorCode::MissingVariable;
+}
+
+std::unique_ptr<Launcher> launcherFor(const Options& options)
+{
+    if (options.launch.isEmpty())
+        return {};
+    ChildProcess::Recipe recipe = recipeFor(splitCommandLine(options.launch).value(), options);
+    // The successor of a killed worker needs the program's port at once.
+    recipe.grace = ProcessTree::Grace::None;
+    return std::make_unique<Launcher>(std::move(recipe), options.retryInterval());
+}
+
 } // namespace
 
-Result<std::unique_ptr<Backend>> makeBackend(const Entry& entry)
+CodedResult<std::unique_ptr<Backend>> makeBackend(const Entry& entry)
 {
     if (entry.kind() == Kind::Local)
         return makeLocalBackend(entry);
     if (const QString& file = entry.options.caFile; !file.isEmpty() && !QFileInfo(file).isReadable())
-        return fail(QString("--ca-file: cannot read %1").arg(file));
+        return fail(ErrorCode::UntrustedCertificate, "--ca-file: cannot read " + file);
+
     auto backend = entry.kind() == Kind::Adapter ? makeAdapterBackend(entry) : makeBridgeBackend(entry);
-    if (backend)
-        (*backend)->launch(entry);
-    return backend;
+    if (!backend)
+        return fail(whyNoBackend(entry.options), backend.error());
+    (*backend)->launcher = launcherFor(entry.options);
+    return std::move(*backend);
 }
 
 } // namespace bk

@@ -44,6 +44,12 @@ void Reporter::reportSoon()
     timer_.ensureStartedIn(10ms);
 }
 
+void Reporter::reportNow()
+{
+    sent_.reset();
+    timer_.startIn(0ms);
+}
+
 void Reporter::follow(Relay& relay)
 {
     const auto send = [this, &relay] {
@@ -51,7 +57,7 @@ void Reporter::follow(Relay& relay)
             channel_ && news != Activity() && !channel_->stream().isCongested())
             channel_->send(news);
     };
-    connect(&relay, &Relay::healthUpdated, this, &Reporter::reportSoon);
+    connect(&relay, &Relay::healthChanged, this, &Reporter::reportSoon);
     connect(&relay, &Relay::activityRecorded, this, [&relay, send] { QTimer::singleShot(500ms, &relay, send); });
     connect(&relay, &Relay::finished, this, send);
 }
@@ -64,7 +70,7 @@ void Reporter::receive(const control::Packet& packet)
         emit assigned(assignment->entry);
         reportSoon();
     } else if (const auto* order = std::get_if<control::Order>(&packet)) {
-        emit ordered(order->verb);
+        emit ordered(*order);
     }
 }
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/ipc/Control.h"
-#include "manage/worker/Relay.h"
+#include "base/platform/Timer.h"
+#include "relay/Relay.h"
 
 namespace bk {
 
@@ -22,12 +23,14 @@ public:
     void remind(const Entry& entry);
     /// Sends one report for a burst of changes.
     void reportSoon();
+    /// Sends one even if nothing has changed.
+    void reportNow();
     /// Sends the relay's activity from now on, a few times a second at most.
     void follow(Relay& relay);
 
 signals:
     void assigned(const std::optional<bk::Entry>& entry);
-    void ordered(bk::control::Verb verb);
+    void ordered(const bk::control::Order& order);
     /// As control::Channel::closed().
     void detached(bool deliberate);
 

@@ -4,6 +4,9 @@
 #include "base/platform/Paths.h"
 #include "base/platform/Program.h"
 #include "base/protocol/Revision.h"
+#include "manage/worker/EntryPolicy.h"
+#include "transport/downstream/ConnectDownstream.h"
+#include "transport/downstream/NoClient.h"
 
 namespace bk {
 namespace {
@@ -13,6 +16,14 @@ constexpr Duration heartbeatInterval = 30s;
 /// How long a remote server shows as connected after its check, before the quiet session leaves it in peace.
 constexpr Duration remoteCheckTime = 5s;
 constexpr Duration retirementPoll = 100ms;
+/// The Supervisor kills a stopping worker that has gone silent.
+constexpr Duration busyReportInterval = 2s;
+
+/// Whether the server should run only while a client needs it.
+bool runsOnDemand(const Policy& policy)
+{
+    return policy.isLazy || policy.idleStop > 0ms;
+}
 
 } // namespace
 
@@ -20,21 +31,26 @@ Worker::Worker(const QString& name)
     : name_(name), reporter_({control::Role::Worker, name}, [this] { return report(); }), heartbeat_([this] {
           if (watcher_->session().health().state == State::Connected && !backend_->isOnThisMachine)
               return stopWatching();
-          watcher_->session().check();
+          watcher_->session().checkConnection();
           heartbeat_.startIn(heartbeatInterval);
       }),
-      retirement_([this] { stopWhenIdle(); })
+      retirement_([this] { stopWhenIdle(); }), busyReports_([this] {
+          reporter_.reportNow();
+          busyReports_.startIn(busyReportInterval);
+      })
 {
-    // A changed entry gets a new worker, so only the first assignment counts.
+    // A changed target gets a new worker, so a later assignment only changes the policy.
     connect(&reporter_, &Reporter::assigned, this, [this](const std::optional<Entry>& entry) {
         // A dead Supervisor's successor may have a worker already, whose socket we must not take.
         if (!entry || !program::isRunning(reporter_.supervisorPid()))
             stop();
-        else if (!backend_ && !isStopping_)
+        else if (backend_)
+            applyPolicy(*entry);
+        else if (!isStopping_)
             serve(*entry);
     });
     connect(&reporter_, &Reporter::ordered, this, &Worker::obey);
-    connect(&reporter_, &Reporter::detached, this, &Worker::stop);
+    connect(&reporter_, &Reporter::detached, this, [this] { stop(); });
 }
 
 Result<> Worker::start()
@@ -44,15 +60,15 @@ Result<> Worker::start()
     return {};
 }
 
-void Worker::stop()
+void Worker::stop(Patience patience)
 {
-    if (std::exchange(isStopping_, true))
-        return;
+    const bool wasStopping = std::exchange(isStopping_, true);
     listener_.reset();
     stopWatching();
-    for (const Pipeline& pipeline : pipelines_)
-        pipeline.relay->session().handBack();
-    if (pipelines_.empty())
+    busyReports_.ensureStartedIn(0ms);
+    for (const auto& relay : relays_)
+        relay->session().end(WindDown::Goal::HandBack, patience);
+    if (relays_.empty() && !wasStopping)
         finish();
 }
 
@@ -64,9 +80,11 @@ void Worker::finish()
 
 void Worker::serve(Entry entry)
 {
-    auto backend = applyEnvironment(entry.options).and_then([&entry]() -> Result<std::unique_ptr<Backend>> {
+    auto backend = [&entry]() -> CodedResult<std::unique_ptr<Backend>> {
+        if (const auto applied = applyEnvironment(entry.options); !applied)
+            return fail(ErrorCode::Misconfigured, applied.error());
         return entry.kind() == Kind::Local ? makeSharedBackend(entry) : makeBackend(entry);
-    });
+    }();
     backend_ = backend ? std::move(*backend) : makeBrokenBackend(entry, backend.error());
     if (backend_->launcher)
         connect(backend_->launcher.get(), &Launcher::ended, &reporter_, &Reporter::reportSoon);
@@ -75,7 +93,7 @@ void Worker::serve(Entry entry)
         // The quiet session is what keeps a shared process running between clients.
         if (!backend_->multiplexer)
             stopWatching();
-        const Relay* relay = &addRelay(backend_->relayFor(Relay::Peer::Connect, std::move(stream)));
+        const Relay* relay = &addRelay(std::make_unique<ConnectDownstream>(std::move(stream)));
         connect(relay, &Relay::finished, this, [this] {
             if (--clients_ == 0 && backend_->isOnThisMachine)
                 watch();
@@ -90,46 +108,64 @@ void Worker::serve(Entry entry)
     watch();
 }
 
-void Worker::obey(control::Verb verb)
+void Worker::applyPolicy(Entry entry)
 {
-    if (verb == control::Verb::Retire) {
+    std::ignore = applyEnvironment(entry.options);
+    Policy policy = policyFor(entry);
+    policy.catalogue = backend_->policy.catalogue;
+    backend_->policy = policy;
+    if (runsOnDemand(policy))
+        stopWatching();
+    for (const auto& relay : relays_)
+        relay->setPolicy(policy);
+    if (backend_->multiplexer)
+        watch();
+}
+
+void Worker::obey(const control::Order& order)
+{
+    using control::Verb;
+    if (order.isImmediate) {
+        stop(Patience::Now);
+    } else if (order.verb == Verb::Retire) {
         stopWhenIdle();
-    } else if (verb == control::Verb::Poll) {
+    } else if (order.verb == Verb::Poll) {
         reporter_.reportSoon();
-    } else if (verb == control::Verb::Retry && backend_) {
+    } else if (order.verb == Verb::Retry && backend_) {
+        backend_->reloadHeaders();
         backend_->skipWait();
-        for (const Pipeline& pipeline : pipelines_)
-            pipeline.relay->session().retry();
+        for (const auto& relay : relays_)
+            relay->session().retryNow();
         if (clients_ == 0)
             watch();
     }
 }
 
-Relay& Worker::addRelay(Pipeline pipeline)
+Relay& Worker::addRelay(std::unique_ptr<Downstream> client)
 {
-    Relay* relay = pipelines_.emplace_back(std::move(pipeline)).relay.get();
+    Relay* relay = relays_.emplace_back(backend_->relayFor(std::move(client))).get();
     reporter_.follow(*relay);
+    // A call that follows `set` must not overtake the new policy.
+    connect(relay, &Relay::requestArrived, &reporter_, &Reporter::catchUp);
     connect(relay, &Relay::finished, this, [this, relay] { removeRelay(relay); }, Qt::QueuedConnection);
+    relay->start();
     return *relay;
 }
 
 void Worker::removeRelay(const Relay* relay)
 {
-    const auto found =
-        std::ranges::find(pipelines_, relay, [](const Pipeline& pipeline) { return pipeline.relay.get(); });
-    droppedEarlier_ += found->relay->session().health().dropped;
-    pipelines_.erase(found);
+    droppedEarlier_ += relay->session().health().dropped;
+    relays_.remove_if([relay](const auto& one) { return one.get() == relay; });
     reporter_.reportSoon();
-    if (isStopping_ && pipelines_.empty())
+    if (isStopping_ && relays_.empty())
         finish();
 }
 
 void Worker::watch()
 {
-    if (watcher_ != nullptr || isStopping_ || backend_->runsOnDemand)
+    if (watcher_ != nullptr || isStopping_ || runsOnDemand(backend_->policy))
         return;
-    watcher_ = &addRelay(backend_->quietRelay());
-    watcher_->session().openWith(revision::ownHandshake());
+    watcher_ = &addRelay(std::make_unique<NoClient>());
     // The end of our own child needs no ping to be noticed.
     if (!backend_->multiplexer)
         heartbeat_.startIn(backend_->isOnThisMachine ? heartbeatInterval : remoteCheckTime);
@@ -153,14 +189,17 @@ void Worker::stopWhenIdle()
 Report Worker::report() const
 {
     Report report{{.dropped = droppedEarlier_}};
-    for (const Pipeline& pipeline : pipelines_) {
-        report.health.add(pipeline.relay->session().health());
-        report.pid = report.pid ? report.pid : pipeline.upstream->pid();
-        report.hasCallsInFlight = report.hasCallsInFlight || pipeline.relay->session().hasCallsInFlight();
+    for (const auto& relay : relays_) {
+        report.health.add(relay->session().health());
+        report.pid = report.pid ? report.pid : relay->session().pid();
+        report.hasCallsInFlight = report.hasCallsInFlight || relay->session().hasCallsInFlight();
     }
     // Why the program is down says more than that its port is closed.
-    if (backend_ && backend_->launcher && !backend_->launcher->problem().isEmpty())
-        report.health.lastError = backend_->launcher->problem();
+    if (const Error problem = backend_ && backend_->launcher ? backend_->launcher->problem() : Error();
+        problem != Error()) {
+        report.health.lastError = problem.message;
+        report.health.errorCode = problem.code;
+    }
     return report;
 }
 

@@ -18,7 +18,7 @@ public:
     /// Fails when no Supervisor runs. The entry comes from there.
     Result<> start();
     /// Lets the calls in flight finish, hands the waiting ones back, and emits finished().
-    void stop();
+    void stop(Patience patience = Patience::WaitForCalls);
 
 signals:
     void finished(bool isClean);
@@ -26,8 +26,9 @@ signals:
 private:
     void finish();
     void serve(Entry entry);
-    void obey(control::Verb verb);
-    Relay& addRelay(Pipeline pipeline);
+    void applyPolicy(Entry entry);
+    void obey(const control::Order& order);
+    Relay& addRelay(std::unique_ptr<Downstream> client);
     void removeRelay(const Relay* relay);
     void watch();
     void stopWatching();
@@ -37,12 +38,13 @@ private:
     QString name_;
     Reporter reporter_;
     std::unique_ptr<Backend> backend_;
-    std::list<Pipeline> pipelines_;
+    std::list<std::unique_ptr<Relay>> relays_;
     std::unique_ptr<LocalListener> listener_;
-    /// The quiet session, which is among the pipelines.
+    /// The quiet session, which is among the relays.
     Relay* watcher_ = nullptr;
     Timer heartbeat_;
     Timer retirement_;
+    Timer busyReports_;
     int clients_ = 0;
     qint64 droppedEarlier_ = 0;
     bool isStopping_ = false;

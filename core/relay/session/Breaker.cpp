@@ -23,8 +23,7 @@ void Breaker::trip(Instant now, const Failure& failure)
         probeAt_ = now + backoff_.next();
     probeAt_ = std::max(probeAt_, now + failure.retryAfter);
     trialEndsAt_ = never;
-    wasTurnedAway_ = failure.cause == Cause::Overloaded;
-    reason_ = failure.detail;
+    reason_ = failure.error();
     emit changed();
 }
 
@@ -54,7 +53,7 @@ void Breaker::skipWait(Instant now)
 
 void Breaker::serverReturned(Instant now)
 {
-    if (!wasTurnedAway_)
+    if (reason_.code != ErrorCode::Overloaded)
         skipWait(now);
 }
 

@@ -26,18 +26,18 @@ public:
     /// True for one caller at each backoff step.
     bool claimProbe(Instant now);
     void beginTrial(Instant now);
-    /// A refusal comes quickly. A trial that is still running by now has been accepted.
-    bool hasTrialPassed(Instant now) const { return now >= trialEndsAt_; }
     void skipWait(Instant now);
+    void setRetryInterval(Duration interval) { backoff_.setInterval(interval); }
     /// A server that has come back was not overloaded if it was cut connections that opened the breaker.
     void serverReturned(Instant now);
     void close();
 
     bool isOpen() const { return open_; }
     Instant probeAt() const { return probeAt_; }
+    /// A refusal comes quickly. A trial that is still running by then has been accepted.
     Instant trialEndsAt() const { return trialEndsAt_; }
     int attempt() const { return backoff_.attempt(); }
-    const QString& reason() const { return reason_; }
+    const Error& reason() const { return reason_; }
 
 signals:
     void changed();
@@ -50,10 +50,9 @@ private:
     Backoff backoff_;
     int budget_ = fullBudget;
     bool open_ = false;
-    bool wasTurnedAway_ = false;
     Instant probeAt_ = never;
     Instant trialEndsAt_ = never;
-    QString reason_;
+    Error reason_;
 };
 
 } // namespace bk

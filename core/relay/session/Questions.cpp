@@ -2,51 +2,62 @@
 
 namespace bk {
 
-Message Questions::refusalOf(const Message& request)
+std::optional<Message> Questions::ask(const Message& request, Ticket origin)
 {
-    return Message::errorReply(request.id(), RpcError::Internal,
-                               QString("Bridgekeeper: the client has %1 requests to answer already.").arg(maxOpen));
-}
-
-Message Questions::ask(const Message& request, Ticket origin, const Json& ownId)
-{
-    const auto heldUp = request.method() == Method::Ping ? std::nullopt : std::optional(origin);
-    open_.emplace(idKey(ownId), Question{ownId, request.id().detached(), heldUp});
-    return request.withId(ownId);
-}
-
-std::optional<Questions::Closed> Questions::answer(const Message& response)
-{
-    const auto question = open_.extract(idKey(response.id()));
-    if (!question)
+    if (open_.size() >= maxOpen) {
+        const QString text = QString("Bridgekeeper: the client has %1 requests to answer already.").arg(maxOpen);
+        inFlight_.send(Message::errorReply(request.id(), RpcError::Internal, text), 30s);
         return {};
-    return Closed{response.withId(question.mapped().serverId), question.mapped().heldUp};
+    }
+    const Ticket ticket = nextTicket();
+    const auto caller = request.method() == Method::Ping ? std::nullopt : std::optional(origin);
+    open_.emplace(ticket, Question{request.id().detached(), caller});
+    return request.withId(idFor(ticket));
 }
 
-std::optional<Questions::Closed> Questions::withdraw(const Message& cancellation)
+std::optional<Message> Questions::answer(const Message& response)
+{
+    const auto found = open_.find(ticketIn(response.id()));
+    return found == open_.end() ? std::nullopt : std::optional(response.withId(close(found)));
+}
+
+std::optional<Message> Questions::withdraw(const Message& cancellation)
 {
     const Json serverId = cancellation.param("requestId");
     const auto found =
         std::ranges::find_if(open_, [&serverId](const auto& item) { return echoesId(serverId, item.second.serverId); });
     if (found == open_.end())
         return {};
-    const Question question = std::move(open_.extract(found).mapped());
-    return Closed{cancellation.withParam("requestId", question.ownId), question.heldUp};
+    const Json id = idFor(found->first);
+    close(found);
+    return cancellation.withParam("requestId", id);
 }
 
-std::vector<Questions::Closed> Questions::withdrawAll()
+std::vector<Message> Questions::withdrawAll()
 {
-    std::vector<Closed> cancellations;
-    for (const auto& [key, question] : std::exchange(open_, {}))
-        cancellations.push_back(
-            {Message::cancellation(question.ownId, "The server's session has ended."), question.heldUp});
+    std::vector<Message> cancellations;
+    for (const auto& [ticket, question] : std::exchange(open_, {}))
+        cancellations.push_back(Message::cancellation(idFor(ticket), "The server's session has ended."));
+    if (!cancellations.empty())
+        inFlight_.renewAll();
     return cancellations;
 }
 
 bool Questions::holdUp(Ticket call) const
 {
     return std::ranges::any_of(
-        open_, [call](const auto& item) { return item.second.heldUp == call || item.second.heldUp == noTicket; });
+        open_, [call](const auto& item) { return item.second.caller == call || item.second.caller == noTicket; });
+}
+
+/// The calls that a question held up have their whole timeout again.
+Json Questions::close(Map::iterator question)
+{
+    const Question closed = std::move(open_.extract(question).mapped());
+    if (closed.caller == noTicket)
+        inFlight_.renewAll();
+    else if (closed.caller)
+        inFlight_.renew(*closed.caller);
+    return closed.serverId;
 }
 
 } // namespace bk

@@ -2,48 +2,42 @@
 // a "yes" to an old question must never reach a new one.
 #pragma once
 
-#include "relay/Upstream.h"
-
-#include <map>
+#include "relay/session/InFlight.h"
 
 namespace bk {
 
 class Questions {
 public:
-    /// A question that is over, and the message that tells the other side so.
-    struct Closed {
-        Message message;
-        /// The call whose timeout it paused: none for a ping, and noTicket for all calls.
-        std::optional<Ticket> heldUp;
-    };
-
     /// Of those that the client has not answered.
     static constexpr size_t maxOpen = 10'000;
 
-    bool isFull() const { return open_.size() >= maxOpen; }
-    /// What the server gets for one question too many.
-    static Message refusalOf(const Message& request);
+    explicit Questions(InFlight& inFlight) : inFlight_(inFlight) {}
 
-    /// Returns the request as the client sees it.
-    Message ask(const Message& request, Ticket origin, const Json& ownId);
+    /// Returns the request as the client sees it. One too many is refused to the server.
+    std::optional<Message> ask(const Message& request, Ticket origin);
     /// The client's answer as the server expects it; nothing when the question is no longer open.
-    std::optional<Closed> answer(const Message& response);
+    std::optional<Message> answer(const Message& response);
     /// The server's cancellation as the client sees it; nothing when the question is no longer open.
-    std::optional<Closed> withdraw(const Message& cancellation);
+    std::optional<Message> withdraw(const Message& cancellation);
     /// Cancellations of every open question.
-    std::vector<Closed> withdrawAll();
+    std::vector<Message> withdrawAll();
 
-    /// Whether this call may be waiting for the user.
+    /// Whether this call may be waiting for the user, so that its timeout is paused.
     bool holdUp(Ticket call) const;
 
 private:
     struct Question {
-        Json ownId;
         Json serverId;
-        std::optional<Ticket> heldUp;
+        /// The call that waits for it: none for a ping, and noTicket when it may be any.
+        std::optional<Ticket> caller;
     };
+    using Map = std::map<Ticket, Question>;
 
-    std::map<std::string, Question> open_;
+    /// Returns the server's id.
+    Json close(Map::iterator question);
+
+    InFlight& inFlight_;
+    Map open_;
 };
 
 } // namespace bk

@@ -4,19 +4,20 @@ namespace bk {
 namespace {
 
 /// A restarting server refuses at no cost to itself, so a waiting request may ask often.
-constexpr Duration knockInterval = 250ms;
+constexpr Duration earlyRetryInterval = 250ms;
+
+bool isRestarting(const Failure& failure)
+{
+    return failure.isOutage()
+           && (failure.code == ErrorCode::ConnectionRefused || failure.code == ErrorCode::ProcessEnded
+               || failure.code == ErrorCode::WorkerEnded);
+}
 
 } // namespace
 
-void Reconnection::setInterval(Duration interval)
-{
-    backoff_.setInterval(interval);
-    restarts_ = RestartPolicy(backoff_);
-}
-
 bool Reconnection::noteFailure(Instant now, const Failure& failure)
 {
-    if (failure.cause == Cause::Crashed) {
+    if (failure.isCrash()) {
         ++crashes_;
         const Duration delay = restarts_.afterCrash(now - attemptedAt_);
         if (delay == 0ms)
@@ -24,12 +25,12 @@ bool Reconnection::noteFailure(Instant now, const Failure& failure)
         retryAt_ = now + delay;
         attempt_ = restarts_.attempt();
     } else {
-        // A knock comes before its backoff step, and does not use it up.
+        // An early attempt comes before its backoff step, and does not use it up.
         retryAt_ = std::max(now < retryAt_ ? retryAt_ : now + backoff_.next(), now + failure.retryAfter);
         attempt_ = backoff_.attempt();
     }
-    // Refused credentials empty the buffer, so each new call knocks once and hears the answer at once.
-    mayKnock_ = failure.cause == Cause::Refused || failure.cause == Cause::Unauthorized;
+    // Refused credentials empty the buffer, so each new call tries once and hears the answer at once.
+    mayRetryEarly_ = isRestarting(failure) || failure.code == ErrorCode::Unauthorized;
     attemptedAt_ = now;
     isInOutage_ = true;
     return true;
@@ -44,7 +45,7 @@ void Reconnection::end()
 
 Instant Reconnection::nextAttempt(bool isAwaited) const
 {
-    return mayKnock_ && isAwaited ? std::min(retryAt_, attemptedAt_ + knockInterval) : retryAt_;
+    return mayRetryEarly_ && isAwaited ? std::min(retryAt_, attemptedAt_ + earlyRetryInterval) : retryAt_;
 }
 
 } // namespace bk

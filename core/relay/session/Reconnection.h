@@ -10,8 +10,8 @@ class Reconnection {
 public:
     explicit Reconnection(const Backoff& backoff) : backoff_(backoff), restarts_(backoff) {}
 
-    /// Also forgets past crashes.
-    void setInterval(Duration interval);
+    void setInterval(Duration interval) { backoff_.setInterval(interval); }
+    void forgetCrashes() { restarts_ = RestartPolicy(backoff_); }
 
     void noteAttempt(Instant now) { attemptedAt_ = now; }
     /// Returns whether there is a wait before the next attempt. There is none after a first crash.
@@ -35,7 +35,7 @@ private:
     int attempt_ = 0;
     int crashes_ = 0;
     bool isInOutage_ = false;
-    bool mayKnock_ = false;
+    bool mayRetryEarly_ = false;
 };
 
 } // namespace bk

@@ -2,33 +2,35 @@
 // first works in whatever folder it was started with.
 #pragma once
 
-#include "base/platform/Time.h"
-#include "base/protocol/Message.h"
+#include "relay/Context.h"
 
 namespace bk {
 
 class RootsWait {
 public:
-    /// `isExpected` says whether the server asked for the roots in its last session.
-    void beginSession(bool isExpected) { *this = RootsWait(isExpected); }
-    void noteReady(Instant now) { endsAt_ = std::min(endsAt_, now + longestWait); }
-    void noteQuestion(const Json& id) { question_ = id; }
-    bool wasAsked() const { return static_cast<bool>(question_); }
-    bool isAnswer(const Message& response) const { return question_ && response.id() == question_; }
+    explicit RootsWait(Context& context) : context_(context) {}
+
+    /// There is a wait only if the server has asked for the roots before, in this process or an earlier one.
+    void beginSession();
+    void noteReady() { endsAt_ = std::min(endsAt_, context_.now() + maxWait); }
+    /// Takes each request of the server that belongs to no call, with the id that the client sees.
+    void noteQuestion(const Message& question);
+    bool isAnswer(const Message& response) const { return questionId_ && response.id() == questionId_; }
     /// The server has acknowledged the client's answer.
-    void noteDelivery(Instant now) { endsAt_ = std::min(endsAt_, now + timeToApply); }
+    void noteDelivery() { endsAt_ = std::min(endsAt_, context_.now() + timeToApply); }
 
-    /// No call should be sent before this.
-    Instant endsAt() const { return endsAt_; }
-
-    explicit RootsWait(bool isExpected = false) : endsAt_(isExpected ? never : Instant()) {}
+    bool isOver() const { return context_.hasReached(endsAt_); }
 
 private:
-    static constexpr Duration longestWait = 2s;
+    static constexpr Duration maxWait = 2s;
     static constexpr Duration timeToApply = 100ms;
 
+    std::string catalogueKey() const { return catalogueKeyOf(context_.handshake) + "roots/list"; }
+
+    Context& context_;
     Instant endsAt_;
-    Json question_;
+    Json questionId_;
+    bool hasAskedBefore_ = false;
 };
 
 } // namespace bk

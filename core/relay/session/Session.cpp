@@ -1,336 +1,515 @@
-// The client's side of a session, its orders, and settle().
 #include "relay/session/Session.h"
+
+#include "base/protocol/Revision.h"
 
 namespace bk {
 namespace {
 
-constexpr Duration windDownTime = 5s;
+using Goal = WindDown::Goal;
+using Phase = Call::Phase;
+
+bool isAwaitingSignIn(const Call& call)
+{
+    return call.phase == Phase::AwaitingSignIn;
+}
 
 bool delaysTheEnd(const Call& call)
 {
-    return call.isClients() && !call.history.isEndless;
+    return !call.request.isBackground && !call.history.isEndless;
 }
 
 } // namespace
 
-Session::Session(Host& host, const Clock& clock, Upstream& upstream, Breaker& breaker, SessionConfig config,
-                 unsigned seed)
-    : host_(host), clock_(clock), upstream_(&upstream), breaker_(breaker), config_(std::move(config)),
-      reconnection_(Backoff(config_.retryInterval, seed)),
-      idPrefix_(std::string(ownIdPrefix) + std::to_string(seed) + '-')
+Session::Session(Context& context, Host& host, std::shared_ptr<Upstream> upstream, Breaker& breaker, unsigned seed)
+    : Filter(context), host_(host), breaker_(breaker), inFlight_(context, std::move(upstream)),
+      connection_(context, inFlight_, *this, seed),
+      dispatcher_(context, queue_, inFlight_, connection_, breaker, *this),
+      retrier_(context, queue_, inFlight_, connection_, breaker, dispatcher_)
 {
-    listings_.useCatalogue(config_.catalogue);
-    listings_.keepClientsApart(config_.isBehindWorker);
-    QObject::connect(&breaker_, &Breaker::changed, &context_, [this] { handle([] {}); });
+    QObject::connect(&breaker_, &Breaker::changed, &breakerWatch_, [this] { events_.run([] {}); });
 }
 
-void Session::fromClient(const Message& message, Duration waited)
+// The client's side.
+
+void Session::onRequest(Request request)
 {
-    handle([this, message, waited] { admit(message, waited); });
+    arrivals_.push_back(std::move(request));
+    events_.run([this] {
+        Request next = std::move(arrivals_.front());
+        arrivals_.pop_front();
+        admit(std::move(next));
+    });
 }
 
-void Session::openWith(const Message& initialize)
+void Session::onClientMessage(const Message& message)
 {
-    handle([this, initialize] { beginHandshake(initialize); });
-}
-
-void Session::tick()
-{
-    handle([this] {
-        wakeAt_ = never;
-        for (const Ticket ticket : calls_.where([](const Call&) { return true; })) {
-            if (Call* call = calls_.find(ticket); call != nullptr && !standIn(*call) && now_ >= call->due)
-                expire(*call);
-            if (const Call* call = calls_.find(ticket))
-                wakeBy(call->due);
+    events_.run([this, message] {
+        if (message.isRequest()) {
+            connection_.isStopped() ? connection_.replay().begin(message) : connection_.shakeHands(message);
+        } else if (message.isResponse()) {
+            if (const auto answer = questions_.answer(message)) {
+                Call& call = queue_.add({*answer, context().now()});
+                call.session = inFlight_.session();
+                rootsAnswer_ = roots_.isAnswer(message) ? call.number : rootsAnswer_;
+                dispatcher_.dispatch(call);
+            }
+        } else if (message.method() != Method::Initialized && !connection_.isStopped()) {
+            // Each upstream session gets a `notifications/initialized` of ours, as a step of its handshake.
+            admit({message, context().now()});
         }
+    });
+}
+
+void Session::admit(Request request)
+{
+    const Message& message = request.message;
+    const bool isHandshake = message.isRequest() && message.method() == Method::Initialize;
+    if (message.method() == Method::SetLevel && connection_.isStopped() && connection_.replay().hasHandshake()) {
+        connection_.replay().record(message);
+        return std::move(request).answer(Message::reply(message.id(), "{}"_json));
+    }
+    if (message.method() == Method::Discover)
+        connection_.expectExit(true);
+    if (isHandshake)
+        connection_.shakeHands(message);
+    else if (connection_.is<Connection::Failed>() && message.isRequest())
+        connection_.reopen();
+    if (request.isCancelled())
+        return;
+
+    Call& call = queue_.add(std::move(request));
+    call.request.onCancel([this, number = call.number](const Message& notification) {
+        events_.run([this, number, notification] {
+            if (Call* cancelled = queue_.find(number))
+                dispatcher_.cancel(*cancelled, notification);
+        });
+    });
+    if (Call* earlier = isHandshake ? queue_.find(std::exchange(handshake_, call.number)) : nullptr)
+        dispatcher_.fail(*earlier, ErrorText::closing("the client sent a second handshake"));
+
+    if (windDown_.goal() >= Goal::Drain && call.message().isRequest())
+        dispatcher_.fail(call, ErrorText::closing({}));
+    else if (queue_.isOverfull())
+        dispatcher_.drop(call, ErrorText::tooManyCalls(RequestQueue::maxCalls, RequestQueue::maxBytes));
+    else
+        dispatcher_.dispatch(call);
+}
+
+// Orders.
+
+void Session::onPolicyChange(const Policy& /*before*/)
+{
+    events_.run([this] {
+        connection_.setRetryInterval(policy().retryInterval);
+        breaker_.setRetryInterval(policy().retryInterval);
+    });
+}
+
+void Session::onTick()
+{
+    events_.run([this] {
+        inFlight_.expire([this](Ticket ticket) { return dispatcher_.isPaused || questions_.holdUp(ticket); });
+        dispatcher_.expire();
     });
 }
 
 void Session::setPaused(bool paused)
 {
-    // At once, because flush() must see the effect of its own writes.
-    paused_ = paused;
-    handle([this] {
-        upstream_->setPaused(paused_);
-        if (!paused_)
-            renewTimeouts();
+    // At once, because a flush must see the effect of its own writes.
+    dispatcher_.isPaused = paused;
+    events_.run([this] {
+        inFlight_.upstream().setPaused(dispatcher_.isPaused);
+        stall_.reset();
+        if (!dispatcher_.isPaused)
+            inFlight_.renewAll();
     });
 }
 
-void Session::retry()
+void Session::retryNow()
 {
-    handle([this] {
-        upstream_->reloadCredentials();
-        breaker_.skipWait(now_);
-        reconnection_.skipWait(now_);
-        if (link_ == Link::Failed)
-            connect();
+    events_.run([this] {
+        inFlight_.upstream().hint(Hint::CredentialsChanged);
+        breaker_.skipWait(context().now());
+        connection_.skipWait();
+        if (connection_.is<Connection::Failed>())
+            connection_.reopen();
     });
 }
 
 void Session::networkChanged()
 {
-    handle([this] {
-        upstream_->refreshConnections();
-        reconnection_.skipWait(now_);
-    });
-    tick();
-}
-
-void Session::check()
-{
-    handle([this] {
-        if (canSend())
-            sendPing(Purpose::Check);
+    events_.run([this] {
+        inFlight_.upstream().hint(Hint::NetworkChanged);
+        stall_.reset();
+        connection_.skipWait();
     });
 }
 
-void Session::restart(Upstream& upstream, const SessionConfig& config)
+void Session::checkConnection()
 {
-    handle([this, &upstream, config] {
-        successor_.emplace(&upstream, config);
-        windDown(Goal::Restart);
+    events_.run([this] {
+        if (dispatcher_.canSend())
+            retrier_.checkConnection();
+    });
+}
+
+void Session::noteClientLeaving()
+{
+    events_.run([this] {
+        dispatcher_.isClientLeaving = true;
+        inFlight_.upstream().hint(Hint::ClientLeaving);
+    });
+}
+
+void Session::restart(Patience patience, std::shared_ptr<Upstream> successor)
+{
+    events_.run([this, patience, successor = std::move(successor)] {
+        successor_ = successor ? successor : successor_;
+        windDown_.begin(Goal::Restart, patience);
     });
 }
 
 void Session::setEnabled(bool enabled)
 {
-    handle([this, enabled] {
-        if (std::exchange(enabled_, enabled) != enabled)
-            windDown(Goal::Restart);
+    events_.run([this, enabled] {
+        if (std::exchange(isEnabled_, enabled) != enabled)
+            windDown_.begin(Goal::Restart, Patience::WaitForCalls);
     });
 }
 
-void Session::handBack()
+void Session::end(Goal goal, Patience patience)
 {
-    handle([this] { windDown(Goal::HandBack); });
-}
-
-void Session::hurry()
-{
-    handle([this] {
-        hurried_ = true;
-        upstream_->hurry();
-    });
-}
-
-void Session::drain()
-{
-    hurry();
-    handle([this] { windDown(Goal::End); });
+    events_.run([this, goal, patience] { windDown_.begin(goal, patience); });
 }
 
 bool Session::hasCallsInFlight() const
 {
-    return calls_.any([](const Call& call) { return delaysTheEnd(call) && call.phase != Phase::Waiting; });
+    return (!tasks_.isEmpty() && connection_.is<Connection::Ready>())
+           || queue_.any([](const Call& call) { return delaysTheEnd(call) && !isBuffered(call); });
 }
 
-void Session::admit(const Message& message, Duration waited)
+// The server's side.
+
+void Session::opened()
 {
-    Message outgoing = message;
-    if (message.isResponse()) {
-        const auto question = questions_.answer(message);
-        if (!question)
+    events_.run([this] { connection_.opened(); });
+}
+
+void Session::replied(Ticket ticket, const Message& reply)
+{
+    events_.run([this, ticket, outcome = Outcome(reply)] {
+        stall_.reset();
+        inFlight_.finish(ticket, outcome);
+    });
+}
+
+void Session::accepted(Ticket ticket)
+{
+    events_.run([this, ticket] { inFlight_.finish(ticket, Message()); });
+}
+
+void Session::failed(Ticket ticket, const Failure& failure)
+{
+    events_.run([this, ticket, failure] { inFlight_.finish(ticket, std::unexpected(failure)); });
+}
+
+void Session::received(const Message& message, Ticket origin)
+{
+    events_.run([this, message, origin] {
+        stall_.reset();
+        if (const auto translated = forClient(message, origin))
+            sendDown(*translated);
+    });
+}
+
+void Session::lost(const Failure& failure)
+{
+    events_.run([this, failure] {
+        if (failure.code != ErrorCode::SessionInDoubt)
+            connection_.interrupt(failure);
+        else if (connection_.is<Connection::Ready>())
+            retrier_.checkConnection();
+    });
+}
+
+/// The server's own message with the ids that the client knows; nothing when it concerns what is over.
+std::optional<Message> Session::forClient(const Message& message, Ticket origin)
+{
+    if (message.isRequest()) {
+        // The answer would reach a session that did not ask.
+        if (!connection_.hasSession() || inFlight_.isOfEarlierSession(origin))
+            return {};
+        auto question = questions_.ask(message, origin);
+        if (question && origin == noTicket)
+            roots_.noteQuestion(*question);
+        return question;
+    }
+    if (message.method() == Method::Cancelled)
+        return questions_.withdraw(message);
+    if (message.method() == Method::Progress) {
+        const Json token = message.param("progressToken");
+        const Call* call = queue_.findByProgressToken(token);
+        if (call != nullptr ? call->request.isCancelled() : queue_.isSilenced(token))
+            return {};
+        inFlight_.renew(call != nullptr ? call->ticket : noTicket);
+    }
+    if (const Json id = message.param("_meta")[revision::subscriptionKey]) {
+        const Call* listen = queue_.findByTicket(ticketIn(id));
+        return listen != nullptr ? std::optional(message.replaced(id, listen->message().id())) : std::nullopt;
+    }
+    return message;
+}
+
+bool Session::mustWait(const Call& call)
+{
+    const Method method = call.request.method();
+    // What was meant for the new target must not run on the old one.
+    const bool isHeld = (successor_ && windDown_.isMakingWay()) || !isEnabled_ || windDown_.holdsNewCalls();
+    if (isHeld && !isAboutTask(method))
+        return true;
+    if (!call.message().isRequest() || describesServer(method))
+        return false;
+    return !roots_.isOver() || (retrier_.holdsUnsafeCalls() && !call.request.isSafe());
+}
+
+void Session::callEnded(Call& call, const Outcome& outcome)
+{
+    if (!outcome)
+        return retrier_.recover(call, outcome.error());
+    if (call.number == rootsAnswer_)
+        roots_.noteDelivery();
+    if (outcome->result()) {
+        connection_.replay().record(call.message());
+        if (call.request.method() == Method::Discover)
+            connection_.expectExit(false);
+    }
+    tasks_.noteReply(call.message(), *outcome);
+    const bool wasAwaited = call.isAwaited();
+    const bool wasTrial = call.isTrial;
+    dispatcher_.answer(call, *outcome);
+    if (wasAwaited) {
+        clearSignInError();
+        breaker_.earn();
+    }
+    if (wasTrial)
+        breaker_.close();
+}
+
+void Session::failBuffered(const ErrorText& error)
+{
+    const auto isAffected = [this](const Call& call) {
+        return isBuffered(call) && (isEnabled_ || !call.history.isEndless);
+    };
+    queue_.forEach(isAffected, [&](Call& call) { dispatcher_.fail(call, error); });
+}
+
+// The connection's side.
+
+bool Session::awaitsHandshake()
+{
+    return queue_.find(handshake_) != nullptr;
+}
+
+void Session::handshakeEnded(const Outcome& outcome)
+{
+    if (outcome)
+        state_.handshake = outcome->result();
+    if (Call* call = queue_.find(handshake_))
+        outcome ? dispatcher_.answer(*call, *outcome) : retrier_.report(*call, outcome.error());
+}
+
+void Session::sessionEnded()
+{
+    for (const Message& cancellation : questions_.withdrawAll())
+        sendDown(cancellation);
+    state_.handshake = {};
+    stall_.reset();
+    tasks_.clear();
+}
+
+void Session::becameReady(bool isNewSession)
+{
+    breaker_.serverReturned(context().now());
+    roots_.noteReady();
+    state_.generation += isNewSession ? 1 : 0;
+}
+
+// Signing in. When the handshake is turned down, calls wait in the buffer as in any outage. When only a call is, it
+// waits by itself and the others go on.
+
+void Session::needsSignIn()
+{
+    queue_.forEach(isBuffered, [this](const Call& call) { dispatcher_.askForSignIn(call); });
+}
+
+void Session::signInEnded(const Result<>& outcome)
+{
+    events_.run([this, outcome] {
+        if (!connection_.needsSignIn())
             return;
-        outgoing = question->message;
-        resumeAfter(*question);
-    } else if (message.isNotification() && message.method() == Method::Cancelled) {
-        return cancel(message);
-    } else if (message.isNotification() && message.method() == Method::Initialized) {
-        return; // Each upstream session gets one of ours, as a step.
-    } else if (message.isRequest() && message.method() == Method::Ping) {
-        return host_.toClient(Message::reply(message.id(), "{}"_json));
-    } else if (message.isRequest() && calls_.findRequest(message.id()) != nullptr) {
-        return host_.toClient(
-            Message::errorReply(message.id(), RpcError::InvalidRequest, "A request with this id is still running."));
-    } else if (const auto reply = message.isRequest() ? upstream_->ownReplyTo(message) : std::nullopt) {
-        if (message.method() == Method::Initialize)
-            beginHandshake(message);
-        else if (link_ == Link::Idle)
-            connect();
-        return host_.toClient(*reply);
-    }
-
-    if (answerDozing(message))
-        return;
-
-    Call& call = calls_.add(
-        {.message = std::move(outgoing), .phase = Phase::Waiting, .received = now_ - waited, .epoch = epoch_});
-    call.history.isEndless = isEndless(message.method());
-    if (message.isResponse() && roots_.isAnswer(message))
-        rootsAnswer_ = call.ticket;
-    if (goal_ == Goal::End && message.isRequest())
-        return refuse(call.ticket, Verdict::closing({}));
-    if (calls_.isOverfull() && !message.isResponse()) {
-        ++dropped_;
-        return refuse(call.ticket, Verdict::tooMuchAtOnce(Calls::maxCalls, Calls::maxBytes));
-    }
-    // The server may yet answer a cancelled request of the same id.
-    if (message.isRequest() && calls_.isSilencedId(message.id()))
-        call.alias = ownId();
-    wasProbed_ = wasProbed_ || message.method() == Method::Discover;
-
-    if (message.isRequest() && message.method() == Method::Initialize) {
-        if (handshake_ != noTicket && calls_.find(handshake_) != nullptr)
-            refuse(handshake_, Verdict::closing("the client sent a second handshake"));
-        handshake_ = call.ticket;
-        beginHandshake(message);
-    } else if (link_ == Link::Idle || (link_ == Link::Failed && message.isRequest())) {
-        connect();
-    }
-    dispatch(call);
-}
-
-void Session::beginHandshake(const Message& initialize)
-{
-    const bool isFirst = !replay_.hasHandshake();
-    replay_.begin(initialize);
-    listings_.begin(initialize.params());
-    isEstablished_ = false;
-    if (isFirst && isOpen_ && (link_ == Link::Ready || link_ == Link::Opening))
-        beginSteps();
-    else if (link_ != Link::Backoff && (isOpen_ || link_ != Link::Opening))
-        connect();
-}
-
-void Session::cancel(const Message& cancellation)
-{
-    Call* call = calls_.findRequest(cancellation.param("requestId"));
-    if (call == nullptr)
-        return;
-    // An earlier attempt may still be running.
-    if (call->mayHaveRun && call->phase != Phase::Sent)
-        calls_.silence(call->message);
-    withdraw(*call, cancellation);
-    calls_.take(call->ticket);
-}
-
-void Session::withdrawQuestions()
-{
-    for (const Questions::Closed& question : questions_.withdrawAll()) {
-        host_.toClient(question.message);
-        resumeAfter(question);
-    }
-}
-
-Json Session::ownId()
-{
-    return Json::string(idPrefix_ + std::to_string(++lastOwnId_));
-}
-
-void Session::runDeferred()
-{
-    do {
-        while (!deferred_.empty() && goal_ != Goal::Ended) {
-            const auto event = std::move(deferred_.front());
-            deferred_.pop_front();
-            event();
+        const bool isConnecting = connection_.isConnecting();
+        if (!outcome)
+            connection_.setError({ErrorCode::NeedsLogin, outcome.error()});
+        if (isConnecting)
+            outcome ? connection_.reopen({.followsSignIn = true}) : failBuffered(dispatcher_.signInError());
+        queue_.forEach(isAwaitingSignIn, [&](Call& call) {
+            outcome&& context().now() < call.due ? dispatcher_.dispatch(call)
+                                                 : dispatcher_.fail(call, dispatcher_.signInError());
+        });
+        if (outcome && !isConnecting) {
+            ++state_.generation;
+            clearSignInError();
         }
-        if (goal_ != Goal::Ended)
-            settle();
-    } while (!deferred_.empty() && goal_ != Goal::Ended);
+    });
 }
+
+/// A step-up that the user has let pass does not spoil a session in which other calls succeed.
+void Session::clearSignInError()
+{
+    if (connection_.needsSignIn() && connection_.is<Connection::Ready>() && !queue_.any(isAwaitingSignIn))
+        connection_.setError({});
+}
+
+// After every event.
 
 void Session::settle()
 {
-    if (!enabled_)
-        refuseWaiting(Verdict::switchedOff());
-    else if (hurried_ && (link_ == Link::Backoff || breaker_.isOpen()))
-        refuseWaiting(needsLogin_ ? signInVerdict() : Verdict::closing(reason()));
-    if (goal_ != Goal::Run)
-        finishWindingDown();
-    if (goal_ == Goal::Ended)
+    if (isEnabled_ && connection_.is<Connection::Idle>() && !queue_.buffer().empty())
+        connection_.reopen();
+    if (isEnabled_ && (windDown_.goal() == Goal::None || windDown_.goal() == Goal::Drain)) {
+        const auto isWaiting = [](const Call& call) {
+            return call.message().isRequest() && !call.request.isBackground;
+        };
+        connection_.update(*this, connection_.is<Connection::Backoff>() && queue_.any(isWaiting));
+    }
+    // The filters go first: they may answer what would fail here, or list the tools before calls are sent.
+    publishState();
+    if (!events_.isEmpty())
         return;
-    settleLink();
-    settleBreaker();
-    relist();
-    flush();
-    trim();
+
+    failHopeless();
+    if (windDown_.goal() != Goal::None)
+        finishWindingDown();
+    retrier_.probeOverload();
+    dispatcher_.flush();
+    if (connection_.is<Connection::Ready>() && !dispatcher_.isPaused) {
+        tasks_.poll();
+        const auto isRunning = [](const Call& call) { return call.phase == Phase::Sent && call.isAwaited(); };
+        stall_.update(!policy().isBehindWorker && queue_.hasUnbuffered() && queue_.any(isRunning));
+    }
     stopWhenIdle();
+    publishState();
     updateHealth();
 }
 
-void Session::wakeBy(Instant time)
+/// Fails the buffered calls that have nothing to wait for.
+void Session::failHopeless()
 {
-    if (time < wakeAt_)
-        host_.wakeAt(wakeAt_ = time);
-}
-
-void Session::windDown(Goal goal)
-{
-    if (goal <= goal_)
-        return;
-    goal_ = goal;
-    goalDeadline_ = now_ + windDownTime;
+    if (!isEnabled_)
+        failBuffered(ErrorText::switchedOff());
+    else if (connection_.is<Connection::Failed>())
+        failBuffered(ErrorText::gaveUp(connection_.error()));
+    else if (dispatcher_.isClientLeaving && (connection_.is<Connection::Backoff>() || breaker_.isOpen()))
+        failBuffered(connection_.needsSignIn() ? dispatcher_.signInError()
+                                               : ErrorText::closing(dispatcher_.reason().message));
 }
 
 void Session::finishWindingDown()
 {
     const auto mayFinish = [this](const Call& call) {
-        return delaysTheEnd(call) && (call.phase != Phase::Resting || call.due < goalDeadline_);
+        return delaysTheEnd(call) && (isBuffered(call) || call.due == never || call.due < windDown_.deadline());
     };
-    const bool isBusy = goal_ == Goal::End ? calls_.any(mayFinish) : hasCallsInFlight();
-    if (isBusy && now_ < goalDeadline_)
-        return wakeBy(goalDeadline_);
+    const bool isBusy = windDown_.goal() == Goal::Drain ? queue_.any(mayFinish) : hasCallsInFlight();
+    if ((isBusy && !context().hasReached(windDown_.deadline()))
+        || (windDown_.goal() == Goal::Restart && connection_.is<Connection::Closing>()))
+        return;
 
-    const Goal goal = std::exchange(goal_, Goal::Run);
-    const bool wasInUse = link_ != Link::Idle || (replay_.hasHandshake() && !config_.isLazy && !hasStoppedIdle_)
-                          || !calls_.buffer().empty();
-    for (const Ticket ticket : calls_.where(&Call::isClients)) {
-        Call& call = *calls_.find(ticket);
-        call.mayHaveRun = call.mayHaveRun || call.phase == Phase::Sent;
-        if (call.phase == Phase::Sent && call.message.isRequest())
-            withdraw(call, Message::cancellation(call.message.id(), "Bridgekeeper is closing the session."));
-        if (goal == Goal::End || (call.phase == Phase::Sent && !call.history.isEndless) || call.phase == Phase::Doubted)
-            refuse(ticket, Verdict::closing(isDown() ? reason() : QString()));
-        else
-            hold(call);
+    const Goal goal = windDown_.finish();
+    const QString reason = dispatcher_.reason().message;
+    if (goal != Goal::Abort) {
+        inFlight_.failAll(Failure::maybeRan(ErrorCode::Closed, reason),
+                          Message::cancellation("0"_json, "Bridgekeeper is closing the session."));
     }
-    if (goal != Goal::Restart) {
-        withdrawQuestions();
-        goal_ = Goal::Ended;
-        return host_.ended(isBusy ? Ending::TimedOut : Ending::Drained);
-    }
+    if (goal == Goal::Restart)
+        return connection_.beginRestart([this] { events_.run([this] { finishRestart(); }); });
 
-    closeUpstream(Link::Idle);
-    if (const auto successor = std::exchange(successor_, {})) {
-        std::tie(upstream_, config_) = *successor;
-        upstream_->setPaused(paused_);
-        listings_.useCatalogue(config_.catalogue);
-        listings_.keepClientsApart(config_.isBehindWorker);
+    events_.stop();
+    connection_.close([this] { host_.upstreamClosed(); });
+    if (goal != Goal::HandBack)
+        queue_.forEach([](const Call&) { return true; },
+                       [&](Call& call) { dispatcher_.fail(call, ErrorText::closing(reason)); });
+    host_.sessionFinished(isBusy);
+}
+
+void Session::finishRestart()
+{
+    if (windDown_.goal() == Goal::Restart)
+        windDown_.finish();
+    if (successor_) {
+        inFlight_.setUpstream(std::exchange(successor_, nullptr));
+        inFlight_.upstream().setPaused(dispatcher_.isPaused);
     }
-    reconnection_.setInterval(config_.retryInterval);
-    lastError_.clear();
-    needsLogin_ = false;
-    if (!enabled_)
-        refuseWaiting(Verdict::switchedOff());
-    else if (wasInUse)
-        connect();
+    connection_.finishRestart();
+}
+
+void Session::stopWhenIdle()
+{
+    // A subscriber waits for notifications, which a stopped server cannot send.
+    const bool isUnused = policy().idleStop > 0ms && connection_.is<Connection::Ready>() && queue_.isEmpty()
+                          && tasks_.isEmpty() && !connection_.replay().hasSubscriptions();
+    idleSince_ = isUnused ? std::min(idleSince_, context().now()) : never;
+    if (isUnused && context().hasReached(idleSince_ + policy().idleStop))
+        connection_.stopIdle();
+}
+
+void Session::publishState()
+{
+    using enum ServerState::Status;
+    if (!isEnabled_)
+        state_.status = Off;
+    else if (connection_.isStopped())
+        state_.status = Stopped;
+    else if (connection_.is<Connection::Failed>())
+        state_.status = Failed;
+    else if (connection_.reconnection().isInOutage() || breaker_.isOpen())
+        state_.status = Down;
+    else
+        state_.status = connection_.is<Connection::Ready>() ? Up : Starting;
+    if (publishedState_ != state_)
+        host_.serverStateChanged(publishedState_ = state_);
 }
 
 void Session::updateHealth()
 {
-    Health health{.buffered = static_cast<int>(calls_.buffer().size()), .dropped = dropped_, .lastError = reason()};
-    if (!enabled_) {
+    Health health{.buffered = static_cast<int>(queue_.buffer().size()), .dropped = dispatcher_.dropped()};
+    Error error = dispatcher_.reason();
+    const Reconnection& reconnection = connection_.reconnection();
+    if (!isEnabled_) {
         health.state = State::Off;
-    } else if (needsLogin_ && link_ != Link::Failed) {
+    } else if (connection_.is<Connection::Failed>()) {
+        health.state = State::Failed;
+    } else if (connection_.needsSignIn()) {
         health.state = State::NeedsLogin;
-    } else if (reconnection_.isInOutage()) {
+    } else if (reconnection.isInOutage()) {
         health.state = State::Reconnecting;
-        health.attempt = reconnection_.attempt();
-        health.retryAt = reconnection_.retryAt();
-    } else if (link_ == Link::Ready && breaker_.isOpen()) {
+        health.attempt = reconnection.attempt();
+        health.retryAt = reconnection.retryAt();
+    } else if (!connection_.is<Connection::Ready>()) {
+        health.state = connection_.is<Connection::Idle>() ? State::Idle : State::Starting;
+    } else if (breaker_.isOpen()) {
         health.state = State::Overloaded;
         health.attempt = breaker_.attempt();
         health.retryAt = breaker_.probeAt();
-    } else if (link_ == Link::Failed) {
-        health.state = State::Failed;
-    } else if (link_ != Link::Idle) {
-        health.state = link_ == Link::Ready ? State::Connected : State::Starting;
+    } else if (stall_.isStalled()) {
+        health.state = State::Stalled;
+        error = {ErrorCode::Stalled, "it answers neither a call nor a ping"};
+    } else {
+        health.state = State::Connected;
     }
+    health.lastError = error.message;
+    health.errorCode = error.code;
     if (std::exchange(health_, health) != health)
-        host_.healthChanged();
+        host_.healthUpdated();
 }
 
 } // namespace bk

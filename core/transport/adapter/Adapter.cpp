@@ -19,11 +19,13 @@ Result<std::shared_ptr<Adapter>> Adapter::load(const Entry& entry)
     adapter->manifest_ = std::move(*manifest);
     adapter->caFile_ = entry.options.caFile;
     return adapter->checkAddress(entry.options)
-        .and_then([&] { return resolveHeaders(entry.options, adapter->manifest_.headers); })
-        .transform([&adapter](const Headers& headers) {
-            adapter->headers_ = headers;
-            return adapter;
-        });
+        .and_then([&] { return adapter->loadHeaders(entry.options); })
+        .transform([&adapter] { return adapter; });
+}
+
+Result<> Adapter::loadHeaders(const Options& options)
+{
+    return resolveHeaders(options, manifest_.headers).transform([this](const Headers& headers) { headers_ = headers; });
 }
 
 std::unique_ptr<Upstream> Adapter::makeUpstream()

@@ -16,6 +16,9 @@ public:
 
     /// The adapter must outlive the upstream.
     std::unique_ptr<Upstream> makeUpstream();
+    /// Reads the header file and the variables again.
+    Result<> loadHeaders(const Options& options);
+
     const Manifest& manifest() const { return manifest_; }
     bool isOnThisMachine() const;
 

@@ -10,8 +10,10 @@ void AdapterUpstream::open(Upstream::Listener& listener)
     service_->open(*this);
 }
 
-void AdapterUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration /*waited*/)
+void AdapterUpstream::send(const Outgoing& outgoing)
 {
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
     if (!message.isRequest())
         return listener_->accepted(ticket);
     // A client's ping never comes this far. The session's own asks whether the service is there.
@@ -23,7 +25,7 @@ void AdapterUpstream::send(Ticket ticket, const Message& message, bool isSafe, D
     if (const auto* reply = std::get_if<Message>(&resolved))
         return listener_->replied(ticket, *reply);
     requests_.insert_or_assign(ticket, message);
-    service_->call(ticket, std::get<RpcCall>(resolved), isSafe);
+    service_->call(ticket, std::get<RpcCall>(resolved), outgoing.isSafe);
 }
 
 void AdapterUpstream::abandon(Ticket ticket)
@@ -40,18 +42,10 @@ void AdapterUpstream::close(std::function<void()> done)
         done();
 }
 
-std::optional<Message> AdapterUpstream::ownReplyTo(const Message& request) const
+void AdapterUpstream::hint(Hint hint)
 {
-    const auto resolved = facade::resolve(manifest_, request);
-    const auto* reply = std::get_if<Message>(&resolved);
-    return reply != nullptr ? std::optional(*reply) : std::nullopt;
-}
-
-/// Reading a resource runs a tool, and is no safer than that tool.
-std::optional<bool> AdapterUpstream::mayRepeat(const Message& request) const
-{
-    const ManifestTool* tool = facade::toolBehind(manifest_, request);
-    return tool != nullptr ? std::optional(tool->isReadOnly) : std::nullopt;
+    if (hint == Hint::NetworkChanged)
+        service_->refreshConnections();
 }
 
 void AdapterUpstream::answered(Ticket ticket, Message reply)

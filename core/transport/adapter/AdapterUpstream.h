@@ -1,5 +1,4 @@
-// Offers a JSON-RPC service as an MCP server. The link is up while the service is, but whatever the manifest can
-// answer is answered at once, even during an outage.
+// Offers a JSON-RPC service as an MCP server, which is up while the service is.
 #pragma once
 
 #include "transport/adapter/Service.h"
@@ -17,13 +16,11 @@ public:
     }
 
     void open(Upstream::Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override;
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override { service_->setPaused(paused); }
-    std::optional<Message> ownReplyTo(const Message& request) const override;
-    std::optional<bool> mayRepeat(const Message& request) const override;
-    void refreshConnections() override { service_->refreshConnections(); }
+    void hint(Hint hint) override;
 
 private:
     void opened() override { listener_->opened(); }

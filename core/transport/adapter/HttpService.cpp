@@ -17,28 +17,28 @@ const Headers jsonHeaders{{"Content-Type", "application/json"}, {"Accept", "appl
 Failure sessionlessFailureOf(const HttpTransfer& transfer)
 {
     Failure failure = failureOf(transfer);
-    if (failure.cause == Cause::SessionLost || failure.cause == Cause::SessionInDoubt)
-        failure.cause = failure.isRefusal ? Cause::Overloaded : Cause::Rejected;
+    if (failure.concernsSession())
+        failure.code = failure.mayHaveRun() ? ErrorCode::Rejected : ErrorCode::Overloaded;
     return failure;
 }
 
-std::expected<Message, Failure> replyIn(HttpTransfer& transfer, const Json& id)
+std::expected<Message, Failure> replyIn(HttpTransfer& transfer, Ticket ticket)
 {
     if (transfer.error() != HttpTransfer::Error::None)
         return std::unexpected(sessionlessFailureOf(transfer));
     if (!transfer.isSuccess()) {
         // With the call's id, an error is the service's own. Without, a 503 may as well be a gateway's.
         Failure failure = sessionlessFailureOf(transfer);
-        const bool isFinal = failure.cause == Cause::Rejected || failure.cause == Cause::Unauthorized;
+        const bool isFinal = failure.isRejection() || failure.code == ErrorCode::Unauthorized;
         const std::optional<Message> reply = std::exchange(failure.reply, {});
-        if (reply && (isFinal || echoesId(reply->id(), id)))
+        if (reply && (isFinal || ticketIn(reply->id()) == ticket))
             return *reply;
         return std::unexpected(failure);
     }
     const ReplyBody body(transfer);
     if (body.messages) {
         for (const Message& message : *body.messages) {
-            if (message.isResponse() && (echoesId(message.id(), id) || message.isAnonymousError()))
+            if (message.isResponse() && (ticketIn(message.id()) == ticket || message.isAnonymousError()))
                 return message;
         }
     }
@@ -74,7 +74,8 @@ void HttpService::check(Ticket ticket)
         checks_[ticket] = std::make_unique<TcpConnector>(
             url.host(), url.port(plainHttpPort), [this, ticket](TcpConnector::Outcome socket) {
                 const auto failure =
-                    socket ? std::nullopt : std::optional(Failure{Cause::Refused, socket.error().text});
+                    socket ? std::nullopt
+                           : std::optional(Failure::notSent(ErrorCode::ConnectionRefused, socket.error().text));
                 // A service that takes one connection at a time must be free for the call that follows.
                 socket = Descriptor();
                 checked(ticket, failure);
@@ -120,7 +121,7 @@ void HttpService::checked(Ticket ticket, const std::optional<Failure>& failure)
 
 void HttpService::finish(Ticket ticket, HttpTransfer& transfer)
 {
-    auto reply = replyIn(transfer, idFor(ticket));
+    auto reply = replyIn(transfer, ticket);
     calls_.erase(ticket);
     reply ? listener_->answered(ticket, std::move(*reply)) : listener_->failed(ticket, reply.error());
 }

@@ -16,7 +16,7 @@ constexpr const char* wasClosed = "the service closed the connection";
 SocketService::SocketService(QUrl url, std::optional<RpcCall> login, qsizetype limit)
     : url_(std::move(url)), login_(std::move(login)), limit_(limit), openingTimer_([this] {
           const char* awaited = link_ ? "no reply to the login in " : "no connection in ";
-          hangUp({Cause::Unreachable, awaited + formatDuration(openingTimeout)});
+          hangUp(Failure::notSent(ErrorCode::Unreachable, awaited + formatDuration(openingTimeout)));
       })
 {
 }
@@ -31,28 +31,31 @@ void SocketService::open(Listener& listener)
     openingTimer_.startIn(openingTimeout);
     if (url_.scheme() == "unix") {
         auto stream = connectLocal(url_.path(), SocketOwner::Anyone);
-        return stream ? attach(std::move(*stream)) : hangUp({Cause::Refused, log::excerpt(stream.error())});
+        return stream ? attach(std::move(*stream))
+                      : hangUp(Failure::notSent(ErrorCode::ConnectionRefused, log::excerpt(stream.error())));
     }
     connector_ = std::make_unique<TcpConnector>(url_.host(), url_.port(), [this](TcpConnector::Outcome socket) {
         if (socket)
             attach(std::make_unique<Stream>(std::move(*socket)));
         else
-            hangUp(
-                {socket.error().wasRefused ? Cause::Refused : Cause::Unreachable, log::excerpt(socket.error().text)});
+            hangUp({Delivery::NotSent,
+                    socket.error().wasRefused ? ErrorCode::ConnectionRefused : ErrorCode::Unreachable,
+                    log::excerpt(socket.error().text)});
     });
 }
 
 void SocketService::call(Ticket ticket, const RpcCall& call, bool /*isSafe*/)
 {
     if (!openedAt_)
-        return listener_->failed(ticket, {Cause::Refused, wasClosed});
+        return listener_->failed(ticket, Failure::notSent(ErrorCode::ConnectionRefused, wasClosed));
     link_->write(requestFor(ticket, call));
-    outstanding_.add(ticket, idFor(ticket), link_->stream().bytesQueued());
+    outstanding_.add(ticket, link_->stream().bytesQueued());
 }
 
 void SocketService::check(Ticket ticket)
 {
-    openedAt_ ? listener_->accepted(ticket) : listener_->failed(ticket, {Cause::Refused, wasClosed});
+    openedAt_ ? listener_->accepted(ticket)
+              : listener_->failed(ticket, Failure::notSent(ErrorCode::ConnectionRefused, wasClosed));
 }
 
 void SocketService::close()
@@ -103,7 +106,7 @@ void SocketService::onBytes(std::string_view bytes)
     unendedBytes_ =
         end == std::string_view::npos ? unendedBytes_ + std::ssize(bytes) : std::ssize(bytes.substr(end + 1));
     if (unendedBytes_ > maxMessageBytes)
-        hangUp({Cause::Refused, tooLarge().detail}, tooLarge());
+        hangUp(Failure::notSent(ErrorCode::ConnectionRefused, tooLarge().detail), tooLarge());
 }
 
 void SocketService::onLine(Line& line)
@@ -135,9 +138,10 @@ void SocketService::onReply(Message reply)
 {
     if (!openedAt_) {
         if (reply.error())
-            hangUp({Cause::Unauthorized, QString("its login, %1, got %2")
-                                             .arg(QString::fromStdString(login_->method),
-                                                  log::excerpt(describeServiceError(reply.error())))});
+            hangUp(
+                Failure::refused(ErrorCode::Unauthorized, QString("its login, %1, got %2")
+                                                              .arg(QString::fromStdString(login_->method),
+                                                                   log::excerpt(describeServiceError(reply.error())))));
         else if (echoesId(reply.id(), idFor(noTicket)))
             becomeOpen();
         return;
@@ -152,15 +156,18 @@ void SocketService::onReply(Message reply)
 void SocketService::onEnd()
 {
     if (!openedAt_)
-        return hangUp({Cause::Refused, wasClosed + QString(" without answering the login")});
+        return hangUp(
+            Failure::notSent(ErrorCode::ConnectionRefused, wasClosed + QString(" without answering the login")));
     // Services hang up on idle peers, which is no outage unless a new connection fails too.
     const bool wasGood = hasReplied_ || systemClock().now() - *openedAt_ >= shortestGoodConnection;
-    hangUp({wasGood ? Cause::SessionLost : Cause::Refused, wasClosed}, {Cause::OutcomeUnknown, wasClosed});
+    hangUp(Failure::notSent(wasGood ? ErrorCode::SessionLost : ErrorCode::ConnectionRefused, wasClosed),
+           Failure::maybeRan(ErrorCode::ConnectionCut, wasClosed));
 }
 
 Failure SocketService::tooLarge() const
 {
-    return {Cause::Rejected, QString("the reply is larger than the limit of %1 bytes").arg(limit_)};
+    return Failure::maybeRan(ErrorCode::Rejected,
+                             QString("the reply is larger than the limit of %1 bytes").arg(limit_));
 }
 
 void SocketService::hangUp(const Failure& ofLink, const Failure& ofCalls)
@@ -170,7 +177,8 @@ void SocketService::hangUp(const Failure& ofLink, const Failure& ofCalls)
     close();
     listener_->lost(ofLink);
     for (const auto& [ticket, request] : calls)
-        listener_->failed(ticket, request.wasRead(written) ? ofCalls : Failure{Cause::Refused, ofLink.detail});
+        listener_->failed(
+            ticket, request.wasRead(written) ? ofCalls : Failure::notSent(ErrorCode::ConnectionRefused, ofLink.detail));
 }
 
 } // namespace bk

@@ -35,16 +35,20 @@ bool hasAuthorityFolder()
 }
 
 /// curl's words, with the fix where they do not suggest it.
-QString explained(CURLcode code, QString words, const QUrl& url)
+Error explained(CURLcode code, QString words, const QUrl& url)
 {
     // curl quotes a proxy's whole URL.
     static const QRegularExpression userInfo(R"([^\s'/]+:\S*@)");
     words = log::excerpt(words.replace(userInfo, "***@"));
     if (code == CURLE_PEER_FAILED_VERIFICATION && words.contains("certificate problem"))
-        return words + " (for a private certificate authority, pass --ca-file)";
+        return {ErrorCode::UntrustedCertificate, words + " (for a private certificate authority, pass --ca-file)"};
+    if (code == CURLE_PEER_FAILED_VERIFICATION)
+        return {ErrorCode::WrongCertificateName, words};
     if (code == CURLE_SSL_CONNECT_ERROR && words.contains("wrong version number"))
-        return QString("port %1 does not speak TLS; its URL may start with http://").arg(url.port(443));
-    return words;
+        return {ErrorCode::WrongUrl,
+                QString("port %1 does not speak TLS; its URL may start with http://").arg(url.port(443))};
+    const bool isUnknownHost = code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY;
+    return {isUnknownHost ? ErrorCode::HostNotFound : ErrorCode::Unreachable, words};
 }
 
 } // namespace
@@ -235,8 +239,10 @@ void HttpTransfer::finish(int code)
     curl().easy_getinfo(handle_, CURLINFO_OS_ERRNO, &systemError);
     curl().easy_getinfo(handle_, CURLINFO_REQUEST_SIZE, &requestBytes);
     const auto result = static_cast<CURLcode>(code);
-    errorText_ = explained(result, curlError_[0] != 0 ? curlError_.data() : curl().easy_strerror(result),
-                           request_.endpoint.url());
+    const bk::Error error = explained(result, curlError_[0] != 0 ? curlError_.data() : curl().easy_strerror(result),
+                                      request_.endpoint.url());
+    errorText_ = error.message;
+    whyUnreachable_ = error.code;
     // No error code tells whether a POST left: curl may report "could not connect" for its own second try.
     const bool hasLeft =
         status_ != 0

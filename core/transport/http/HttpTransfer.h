@@ -1,6 +1,7 @@
 // One HTTP request and its response. A body is sent at most once, whatever happens to the connection.
 #pragma once
 
+#include "base/platform/Error.h"
 #include "base/protocol/Message.h"
 #include "base/settings/Headers.h"
 
@@ -77,6 +78,7 @@ public:
     bool isFinished() const { return isFinished_; }
     /// Refused and Unreachable promise that the server has not read the request.
     Error error() const { return error_; }
+    ErrorCode whyUnreachable() const { return whyUnreachable_; }
     const QString& errorText() const { return errorText_; }
     const HttpRequest& request() const { return request_; }
 
@@ -100,6 +102,7 @@ private:
     QByteArray body_;
     QString errorText_;
     Error error_ = Error::None;
+    ErrorCode whyUnreachable_ = ErrorCode::Unreachable;
     int status_ = 0;
     int redirects_ = 0;
     bool wasPosted_ = false;

@@ -22,31 +22,42 @@ void AuthorizedUpstream::open(Listener& listener)
     authenticator_.refresher().prepare(session_.get(), [this](const auto& token) { openTransport(token); });
 }
 
-void AuthorizedUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration waited)
+void AuthorizedUpstream::send(const Outgoing& outgoing)
 {
+    const Ticket ticket = outgoing.ticket;
     if (vault_.authorization().isEmpty())
-        return transport_->send(ticket, message, isSafe, waited);
-    Parcel& parcel = parcels_.insert_or_assign(ticket, Parcel{message, isSafe}).first->second;
+        return transport_->send(outgoing);
+    Pending& pending = pending_.insert_or_assign(ticket, Pending{outgoing}).first->second;
     if (!authenticator_.refresher().isBehind())
         return dispatch(ticket, {});
-    parcel.wait = std::make_unique<QObject>();
-    authenticator_.refresher().prepare(parcel.wait.get(),
+    pending.wait = std::make_unique<QObject>();
+    authenticator_.refresher().prepare(pending.wait.get(),
                                        [this, ticket](const auto& token) { dispatch(ticket, token); });
 }
 
 void AuthorizedUpstream::abandon(Ticket ticket)
 {
-    parcels_.erase(ticket);
+    pending_.erase(ticket);
     transport_->abandon(ticket);
 }
 
 void AuthorizedUpstream::close(std::function<void()> done)
 {
     session_.reset();
-    parcels_.clear();
+    pending_.clear();
     if (!done)
         return transport_->close({});
     transport_->close([this, done = std::move(done)] { authenticator_.refresher().whenSaved(done); });
+}
+
+void AuthorizedUpstream::hint(Hint hint)
+{
+    if (hint == Hint::SignInWanted)
+        authenticator_.signIn(demand_);
+    else if (hint == Hint::CredentialsChanged)
+        reloadCredentials();
+    else
+        transport_->hint(hint);
 }
 
 void AuthorizedUpstream::reloadCredentials()
@@ -56,7 +67,7 @@ void AuthorizedUpstream::reloadCredentials()
     authenticator_.refresher().prepare(session_.get(), [this](const Refresher::Outcome& token) {
         if (!token || std::exchange(account_, vault_.account()) == vault_.account())
             return;
-        outer().lost({Cause::SessionLost, "the user has signed in or out"});
+        outer().lost(Failure::refused(ErrorCode::SessionLost, "the user has signed in or out"));
         if (!vault_.authorization().isEmpty())
             outer().signInEnded({});
     });
@@ -64,28 +75,29 @@ void AuthorizedUpstream::reloadCredentials()
 
 void AuthorizedUpstream::replied(Ticket ticket, const Message& reply)
 {
-    if (parcels_.erase(ticket) > 0)
+    if (pending_.erase(ticket) > 0)
         authenticator_.noteSuccess();
     outer().replied(ticket, reply);
 }
 
 void AuthorizedUpstream::accepted(Ticket ticket)
 {
-    parcels_.erase(ticket);
+    pending_.erase(ticket);
     outer().accepted(ticket);
 }
 
 void AuthorizedUpstream::failed(Ticket ticket, const Failure& failure)
 {
     const auto challenge = Challenge::from(failure.status, failure.challenge);
-    const auto found = parcels_.find(ticket);
-    if (!challenge || found == parcels_.end()) {
-        parcels_.erase(ticket);
+    const auto found = pending_.find(ticket);
+    if (!challenge || found == pending_.end()) {
+        pending_.erase(ticket);
         return outer().failed(ticket, challenge ? demandSignIn({*challenge}, failure) : failure);
     }
-    Parcel& parcel = found->second;
-    parcel.wait = std::make_unique<QObject>();
-    recover(parcel.attempt, failure, parcel.wait.get(), [this, ticket](const auto& token) { dispatch(ticket, token); });
+    Pending& pending = found->second;
+    pending.wait = std::make_unique<QObject>();
+    recover(pending.attempt, failure, pending.wait.get(),
+            [this, ticket](const auto& token) { dispatch(ticket, token); });
 }
 
 /// HTTP+SSE meets the refusal as it opens its stream.
@@ -108,13 +120,13 @@ void AuthorizedUpstream::openTransport(const Refresher::Outcome& token)
 void AuthorizedUpstream::dispatch(Ticket ticket, const Refresher::Outcome& token)
 {
     if (!token) {
-        parcels_.erase(ticket);
+        pending_.erase(ticket);
         return outer().failed(ticket, token.error());
     }
-    Parcel& parcel = parcels_.at(ticket);
-    parcel.attempt.authorization = vault_.authorization();
-    // The transport may end the parcel before it returns.
-    transport_->send(ticket, Message(parcel.message), parcel.isSafe, 0ms);
+    Pending& pending = pending_.at(ticket);
+    pending.attempt.authorization = vault_.authorization();
+    // The transport may end the message before it returns.
+    transport_->send(Outgoing(pending.outgoing));
 }
 
 void AuthorizedUpstream::recover(Attempt& attempt, const Failure& refusal, QObject* context,
@@ -127,7 +139,7 @@ void AuthorizedUpstream::recover(Attempt& attempt, const Failure& refusal, QObje
     if (demand.challenge.wantsMoreScope || std::exchange(attempt.hasRefreshed, true))
         return done(std::unexpected(demandSignIn(demand, refusal)));
     authenticator_.refresher().replace(demand.rejected, context, [=, this](const Refresher::Outcome& token) {
-        if (token || token.error().cause != Cause::NeedsLogin)
+        if (token || token.error().code != ErrorCode::NeedsLogin)
             return done(token);
         const QString& why = token.error().detail;
         done(std::unexpected(demandSignIn(demand, why.isEmpty() ? refusal : token.error())));
@@ -143,7 +155,8 @@ Failure AuthorizedUpstream::demandSignIn(const Demand& demand, Failure refusal)
         return refusal;
     demand_ = demand;
     demandDetail_ = refusal.detail;
-    refusal.cause = Cause::NeedsLogin;
+    refusal.delivery = Delivery::Refused;
+    refusal.code = ErrorCode::NeedsLogin;
     refusal.reply.reset();
     return refusal;
 }

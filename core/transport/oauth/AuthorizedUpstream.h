@@ -15,22 +15,20 @@ public:
     AuthorizedUpstream(Authenticator& authenticator, std::unique_ptr<Upstream> transport);
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override;
     void close(std::function<void()> done) override;
-    void signIn() override { authenticator_.signIn(demand_); }
-    void reloadCredentials() override;
+    void hint(Hint hint) override;
 
 private:
     struct Attempt {
         QByteArray authorization;
         bool hasRefreshed = false;
     };
-    struct Parcel {
-        Message message;
-        bool isSafe = false;
+    struct Pending {
+        Outgoing outgoing;
         Attempt attempt;
-        /// Lives while the parcel waits for a token.
+        /// Lives while the message waits for a token.
         std::unique_ptr<QObject> wait;
     };
 
@@ -40,6 +38,7 @@ private:
     void failed(Ticket ticket, const Failure& failure) override;
     void lost(const Failure& failure) override;
 
+    void reloadCredentials();
     void openTransport(const Refresher::Outcome& token);
     void dispatch(Ticket ticket, const Refresher::Outcome& token);
     void recover(Attempt& attempt, const Failure& refusal, QObject* context, const Refresher::Done& done);
@@ -49,7 +48,7 @@ private:
     Vault& vault_;
     std::unique_ptr<Upstream> transport_;
     /// Only messages that carry a token are kept, so a server that needs none pays nothing.
-    std::map<Ticket, Parcel> parcels_;
+    std::map<Ticket, Pending> pending_;
     Attempt opening_;
     /// Lives from open() to close().
     std::unique_ptr<QObject> session_;

@@ -44,11 +44,11 @@ void Refresher::run()
 {
     vault_.catchUp([this](const Result<>& read) {
         if (!read)
-            return finish(std::unexpected(Failure{Cause::NeedsLogin, read.error()}));
+            return finish(std::unexpected(Failure::refused(ErrorCode::NeedsLogin, read.error())));
         if (isMet() || vault_.credentials().refreshToken.isEmpty())
             return refresh({});
         vault_.lock([this](const Result<HeldLock>& turn) {
-            turn ? refresh(*turn) : giveUp({Cause::Unreachable, turn.error()});
+            turn ? refresh(*turn) : giveUp(Failure::notSent(ErrorCode::Unreachable, turn.error()));
         });
     });
 }
@@ -59,7 +59,7 @@ void Refresher::refresh(const HeldLock& turn)
         return finish({});
     const Credentials& credentials = vault_.credentials();
     if (credentials.refreshToken.isEmpty())
-        return giveUp({Cause::NeedsLogin});
+        return giveUp(Failure::refused(ErrorCode::NeedsLogin, {}));
     isRefreshing_ = true;
     requestTokens(fetcher_, credentials, {{"grant_type", "refresh_token"}, {"refresh_token", credentials.refreshToken}},
                   [this, turn](const Granted& granted) { conclude(turn, granted); });
@@ -76,7 +76,8 @@ void Refresher::conclude(const HeldLock& turn, const Granted& granted)
     }
     using Kind = GrantError::Kind;
     const Kind kind = granted.error().kind;
-    const Failure failure{kind == Kind::Transient ? Cause::Unreachable : Cause::NeedsLogin,
+    const Failure failure{kind == Kind::Transient ? Delivery::NotSent : Delivery::Refused,
+                          kind == Kind::Transient ? ErrorCode::Unreachable : ErrorCode::NeedsLogin,
                           "the sign-in could not be renewed, as " + granted.error().message};
     Credentials kept = vault_.credentials();
     if (kind == Kind::InvalidGrant)

@@ -69,7 +69,7 @@ private:
             authenticator_.refresher().replace(sent, this, [this, done](const Refresher::Outcome& token) {
                 if (token)
                     judge(false, done);
-                else if (token.error().cause == Cause::NeedsLogin)
+                else if (token.error().code == ErrorCode::NeedsLogin)
                     done(Standing::Needed);
                 else
                     done(fail(token.error().detail));

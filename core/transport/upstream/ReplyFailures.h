@@ -7,12 +7,13 @@ namespace bk {
 
 inline Failure oversizeFailure()
 {
-    return {Cause::Rejected, QString("the reply is larger than the limit of %1 MiB").arg(maxMessageBytes >> 20)};
+    return Failure::maybeRan(ErrorCode::Rejected,
+                             QString("the reply is larger than the limit of %1 MiB").arg(maxMessageBytes >> 20));
 }
 
 inline Failure unreadableFailure(const QString& why)
 {
-    return {Cause::Rejected, "its reply cannot be read, because " + why};
+    return Failure::maybeRan(ErrorCode::Rejected, "its reply cannot be read, because " + why);
 }
 
 } // namespace bk

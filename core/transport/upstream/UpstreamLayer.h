@@ -14,21 +14,12 @@ public:
         listener_ = &listener;
         inner().open(*this);
     }
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override
-    {
-        inner().send(ticket, message, isSafe, waited);
-    }
+    void send(const Outgoing& outgoing) override { inner().send(outgoing); }
     void abandon(Ticket ticket) override { inner().abandon(ticket); }
     void close(std::function<void()> done) override { inner().close(std::move(done)); }
     void setPaused(bool paused) override { inner().setPaused(paused); }
-    std::optional<Message> ownReplyTo(const Message& request) const override { return inner().ownReplyTo(request); }
-    std::optional<bool> mayRepeat(const Message& request) const override { return inner().mayRepeat(request); }
-    void established() override { inner().established(); }
+    void hint(Hint hint) override { inner().hint(hint); }
     bool mayResume() const override { return inner().mayResume(); }
-    void refreshConnections() override { inner().refreshConnections(); }
-    void signIn() override { inner().signIn(); }
-    void reloadCredentials() override { inner().reloadCredentials(); }
-    void hurry() override { inner().hurry(); }
     std::optional<qint64> pid() const override { return inner().pid(); }
 
 protected:

@@ -13,8 +13,8 @@ constexpr Duration attachInterval = 10ms;
 
 } // namespace
 
-WorkerUpstream::WorkerUpstream(QString socketPath, bool isAdapter)
-    : socketPath_(std::move(socketPath)), isAdapter_(isAdapter), attachTimer_([this] { attach(); })
+WorkerUpstream::WorkerUpstream(QString socketPath)
+    : socketPath_(std::move(socketPath)), attachTimer_([this] { attach(); })
 {
 }
 
@@ -26,7 +26,7 @@ void WorkerUpstream::open(Listener& listener)
     attachDeadline_ = systemClock().now() + (isAbsent_ ? 0ms : workerStartTime);
     attach();
     for (const auto& [ticket, request] : orphans)
-        listener.failed(ticket, {Cause::Crashed, "the client started a new session"});
+        listener.failed(ticket, Failure::maybeRan(ErrorCode::WorkerEnded, "the client started a new session"));
 }
 
 void WorkerUpstream::attach()
@@ -37,27 +37,31 @@ void WorkerUpstream::attach()
         return attachTimer_.startIn(attachInterval);
     isAbsent_ = !stream;
     if (!stream)
-        return listener_->lost({Cause::Refused, "its worker process is not running"});
+        return listener_->lost(Failure::notSent(ErrorCode::WorkerEnded, "its worker process is not running"));
     link_ = std::make_unique<LineStream>(std::move(*stream), maxRelayedBytes);
     QObject::connect(link_.get(), &LineStream::lineReceived, [this](Line& line) { onLine(line); });
     QObject::connect(link_.get(), &LineStream::ended, [this] { onEnd(); });
     isGreeted_ = saidGoodbye_ = false;
     workerLink::greet(*link_);
-    if (hurried_)
-        hurry();
+    if (isClientLeaving_)
+        hint(Hint::ClientLeaving);
     setPaused(paused_);
     listener_->opened();
 }
 
-void WorkerUpstream::send(Ticket ticket, const Message& message, bool /*isSafe*/, Duration waited)
+void WorkerUpstream::send(const Outgoing& outgoing)
 {
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
     if (!link_)
-        return listener_->failed(ticket, {Cause::Refused, "its worker process is not running"});
-    if (waited > 0ms)
-        workerLink::send(*link_, {ControlLine::Kind::Waited, Json::number(waited.count())});
+        return listener_->failed(ticket, Failure::notSent(ErrorCode::WorkerEnded, "its worker process is not running"));
+    if (outgoing.waited > 0ms)
+        workerLink::send(*link_, {ControlLine::Kind::Waited, Json::number(outgoing.waited.count())});
+    if (outgoing.isBackground)
+        workerLink::send(*link_, {ControlLine::Kind::Background});
     link_->write(message.json());
     if (message.isRequest())
-        outstanding_.add(ticket, message.id(), link_->stream().bytesQueued());
+        outstanding_.add(ticket, link_->stream().bytesQueued());
     else
         listener_->accepted(ticket);
 }
@@ -79,25 +83,22 @@ void WorkerUpstream::setPaused(bool paused)
         link_->stream().setReading(!paused);
 }
 
-void WorkerUpstream::hurry()
+void WorkerUpstream::hint(Hint hint)
 {
-    hurried_ = true;
+    if (hint != Hint::ClientLeaving)
+        return;
+    isClientLeaving_ = true;
     if (link_)
         workerLink::send(*link_, {ControlLine::Kind::Leaving});
 }
 
-std::optional<bool> WorkerUpstream::mayRepeat(const Message& request) const
-{
-    return isAdapter_ && request.method() == Method::ReadResource ? std::optional(false) : std::nullopt;
-}
-
 void WorkerUpstream::onLine(Line& line)
 {
-    if (const auto remark = workerLink::controlLineIn(line)) {
-        isGreeted_ = isGreeted_ || remark->kind == ControlLine::Kind::Hello;
-        saidGoodbye_ = saidGoodbye_ || remark->kind == ControlLine::Kind::Goodbye;
-        if (remark->kind == ControlLine::Kind::Held || remark->kind == ControlLine::Kind::Released)
-            outstanding_.setHeld(remark->value, remark->kind == ControlLine::Kind::Held);
+    if (const auto control = workerLink::controlLineIn(line)) {
+        isGreeted_ = isGreeted_ || control->kind == ControlLine::Kind::Hello;
+        saidGoodbye_ = saidGoodbye_ || control->kind == ControlLine::Kind::Goodbye;
+        if (control->kind == ControlLine::Kind::Held || control->kind == ControlLine::Kind::Released)
+            outstanding_.setHeld(ticketIn(control->value), control->kind == ControlLine::Kind::Held);
         return;
     }
     // A worker that is killed in mid-write leaves half a line, and its end follows.
@@ -113,10 +114,10 @@ void WorkerUpstream::onEnd()
     const auto requests = outstanding_.takeAll();
     const QString detail = "its worker process ended";
     // The Supervisor replaces a worker at once, so this is a lost session until the socket stays away.
-    listener_->lost({isGreeted_ ? Cause::SessionLost : Cause::Refused, detail});
+    listener_->lost({Delivery::NotSent, isGreeted_ ? ErrorCode::SessionLost : ErrorCode::WorkerEnded, detail});
     for (const auto& [ticket, request] : requests) {
         const bool hasNotRun = nothingRan || request.isHeld || !request.wasRead(written);
-        listener_->failed(ticket, {hasNotRun ? Cause::Refused : Cause::Crashed, detail});
+        listener_->failed(ticket, {hasNotRun ? Delivery::NotSent : Delivery::MaybeRan, ErrorCode::WorkerEnded, detail});
     }
 }
 

@@ -9,16 +9,14 @@ namespace bk {
 
 class WorkerUpstream final : public Upstream {
 public:
-    /// Behind an adapter, reading a resource runs a tool, and only the worker knows whether that one writes.
-    WorkerUpstream(QString socketPath, bool isAdapter);
+    explicit WorkerUpstream(QString socketPath);
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override { outstanding_.remove(ticket); }
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override;
-    void hurry() override;
-    std::optional<bool> mayRepeat(const Message& request) const override;
+    void hint(Hint hint) override;
 
 private:
     void attach();
@@ -26,7 +24,6 @@ private:
     void onEnd();
 
     QString socketPath_;
-    bool isAdapter_;
     Listener* listener_ = nullptr;
     std::unique_ptr<LineStream> link_;
     Outstanding outstanding_;
@@ -36,7 +33,7 @@ private:
     bool isGreeted_ = false;
     bool saidGoodbye_ = false;
     bool paused_ = false;
-    bool hurried_ = false;
+    bool isClientLeaving_ = false;
 };
 
 } // namespace bk

@@ -5,8 +5,8 @@
 #include "base/platform/Memory.h"
 #include "base/protocol/JsonString.h"
 #include "base/protocol/Revision.h"
+#include "relay/Note.h"
 #include "relay/filters/pager/JsonWalk.h"
-#include "relay/session/StateLoss.h"
 
 namespace bk {
 namespace {
@@ -100,7 +100,7 @@ void SplitResult::sortBlocks()
         const std::string type = fields["type"].toString();
         if (type == "image" || type == "audio" || resource["blob"] || fields["blob"]) {
             extras_.media.push_back(block);
-        } else if (fields["_meta"] && !extras_.note && block.size() < budget_ / 3 && isStateLostNote(block)) {
+        } else if (fields["_meta"] && !extras_.note && block.size() < budget_ / 3 && isNoteBlock(block)) {
             extras_.note = block;
         } else if (resource["text"].isString() && block.size() > budget_ / 2) {
             blocks_.push_back(

@@ -37,7 +37,7 @@ void ToolList::nameAfter(const QString& server)
     readMoreName_ = readMoreToolName(stem_);
 }
 
-Json ToolList::present(const std::vector<Json>& tools, const ToolGlobs& filter, bool isPaging)
+Json ToolList::present(const std::vector<Json>& tools)
 {
     std::vector<Json> shown;
     std::set<std::string> names;
@@ -45,19 +45,15 @@ Json ToolList::present(const std::vector<Json>& tools, const ToolGlobs& filter, 
     for (const Json& tool : tools) {
         const Json::Members fields = tool.members();
         const std::string& name = *names.insert(fields["name"].toString()).first;
-        if (!filter.isEmpty() && filter.hides(QString::fromStdString(name)))
-            continue;
         if (opensApp(fields["_meta"]))
             toolsWithApps_.insert(name);
         // A paged reply has no structuredContent, and clients reject that from a tool with an output schema.
-        shown.push_back(isPaging && fields["outputSchema"] && !hasApp(name) ? tool.without("outputSchema") : tool);
+        shown.push_back(fields["outputSchema"] && !hasApp(name) ? tool.without("outputSchema") : tool);
     }
-    if (isPaging) {
-        nameAfter("server");
-        for (int number = 2; names.contains(readMoreName_); ++number)
-            readMoreName_ = readMoreToolName(stem_ + std::to_string(number));
-        shown.push_back(readMoreTool(readMoreName_));
-    }
+    nameAfter("server");
+    for (int number = 2; names.contains(readMoreName_); ++number)
+        readMoreName_ = readMoreToolName(stem_ + std::to_string(number));
+    shown.push_back(readMoreTool(readMoreName_));
     return Json::array(shown);
 }
 

@@ -1,8 +1,7 @@
-// The server's tools as the client sees them: hidden ones gone and, while paging is on, `read_more` added.
+// The server's tools as the client sees them while paging is on: without output schemas, and with `read_more`.
 #pragma once
 
 #include "base/protocol/Json.h"
-#include "base/settings/ToolGlobs.h"
 
 #include <set>
 
@@ -13,7 +12,7 @@ public:
     /// The first name given stays, since some clients never list again.
     void nameAfter(const QString& server);
 
-    Json present(const std::vector<Json>& tools, const ToolGlobs& filter, bool isPaging);
+    Json present(const std::vector<Json>& tools);
 
     /// Ends in `read_more`, is valid for every client, and is no real tool's name.
     const std::string& readMoreName() const { return readMoreName_; }

@@ -8,18 +8,16 @@ void AutoUpstream::open(Listener& listener)
     UpstreamLayer::open(listener);
 }
 
-void AutoUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration waited)
+void AutoUpstream::send(const Outgoing& outgoing)
 {
-    if (message.method() == Method::Initialize) {
-        handshakeTicket_ = ticket;
-        handshake_ = message;
-    }
-    current_->send(ticket, message, isSafe, waited);
+    if (outgoing.message.method() == Method::Initialize)
+        handshake_ = outgoing;
+    current_->send(outgoing);
 }
 
 void AutoUpstream::abandon(Ticket ticket)
 {
-    if (ticket == handshakeTicket_ && refusal_)
+    if (ticket == handshake_.ticket && refusal_)
         preferStreamable();
     streamable_.abandon(ticket);
     sse_.abandon(ticket);
@@ -41,7 +39,7 @@ void AutoUpstream::setPaused(bool paused)
 void AutoUpstream::opened()
 {
     if (std::exchange(refusal_, {}))
-        sse_.send(handshakeTicket_, handshake_, true, 0ms);
+        sse_.send(handshake_);
     else
         outer().opened();
 }
@@ -51,7 +49,7 @@ void AutoUpstream::failed(Ticket ticket, const Failure& failure)
     // A JSON-RPC error with 400 or 404 comes from a server that has understood the POST.
     const bool isTurnedAway =
         failure.status == 405 || ((failure.status == 400 || failure.status == 404) && !failure.reply);
-    if (ticket != handshakeTicket_ || current_ != &streamable_ || !isTurnedAway)
+    if (ticket != handshake_.ticket || current_ != &streamable_ || !isTurnedAway)
         return outer().failed(ticket, failure);
     refusal_ = failure;
     current_ = &sse_;
@@ -65,8 +63,8 @@ void AutoUpstream::lost(const Failure& failure)
         return outer().lost(failure);
     current_ = &streamable_;
     // When the stream is turned away too, the first answer says more.
-    const bool isTurnedAway = failure.cause == Cause::Rejected || failure.status == 400 || failure.status == 404;
-    outer().failed(handshakeTicket_, isTurnedAway ? *refusal : failure);
+    const bool isTurnedAway = failure.isRejection() || failure.status == 400 || failure.status == 404;
+    outer().failed(handshake_.ticket, isTurnedAway ? *refusal : failure);
 }
 
 void AutoUpstream::preferStreamable()

@@ -13,7 +13,7 @@ public:
     explicit AutoUpstream(const RemoteServer& server) : streamable_(server), sse_(server) {}
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override;
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override;
@@ -28,8 +28,7 @@ private:
     StreamableUpstream streamable_;
     SseUpstream sse_;
     Upstream* current_ = &streamable_;
-    Ticket handshakeTicket_ = noTicket;
-    Message handshake_;
+    Outgoing handshake_;
     /// How Streamable HTTP turned the handshake away, while the stream is being tried.
     std::optional<Failure> refusal_;
 };

@@ -70,24 +70,23 @@ Duration EventStream::waitAfterEnd()
 void EventStream::onFailure(const Failure& failure)
 {
     const bool wasFlowing = std::exchange(wasFlowing_, false);
-    switch (failure.cause) {
-    case Cause::Refused:
-    case Cause::Unreachable: emit lost(failure); return;
-    case Cause::SessionLost:
-    case Cause::SessionInDoubt:
+    if (failure.isOutage()) {
+        emit lost(failure);
+        return;
+    }
+    if (failure.concernsSession()) {
         // For a new session this only means that the server offers no stream.
         if (wasFlowing) {
             source_ = {};
             timer_.startIn(policy_.afterRefusal());
-            emit lost({Cause::SessionInDoubt, failure.detail});
+            emit lost(Failure::maybeRan(ErrorCode::SessionInDoubt, failure.detail));
         }
         return;
-    default: break;
     }
     // 409 means that the server has yet to notice the end of the stream before.
     const bool mayPass = failure.status == 0 || failure.status == 409 || failure.status == 429
-                         || (failure.status >= 500 && failure.status != 501) || failure.cause == Cause::Unauthorized;
-    if (wasFlowing && (failure.cause == Cause::Overloaded || failure.cause == Cause::OutcomeUnknown)) {
+                         || (failure.status >= 500 && failure.status != 501) || failure.code == ErrorCode::Unauthorized;
+    if (wasFlowing && (failure.code == ErrorCode::Overloaded || failure.isCutOff())) {
         emit lost(failure);
         return;
     }
@@ -95,7 +94,7 @@ void EventStream::onFailure(const Failure& failure)
         timer_.startIn(std::max(policy_.afterRefusal(), failure.retryAfter));
     // The ping that follows a doubt gets the token refreshed.
     if (failure.status == 401 && server_.isSignedIn())
-        emit lost({Cause::SessionInDoubt, failure.detail});
+        emit lost(Failure::maybeRan(ErrorCode::SessionInDoubt, failure.detail));
 }
 
 } // namespace bk

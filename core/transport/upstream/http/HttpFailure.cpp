@@ -35,19 +35,19 @@ QString wordsIn(const QByteArray& body)
     return log::excerpt(text);
 }
 
-Cause causeOf(int status, const QString& words, bool isRefusal)
+ErrorCode codeOf(int status, const QString& words, bool isRefusal)
 {
     if (status == 404)
-        return Cause::SessionLost;
+        return ErrorCode::NotFound;
     if (status == 401 || status == 403)
-        return Cause::Unauthorized;
+        return ErrorCode::Unauthorized;
     if (isRefusal)
-        return Cause::Overloaded;
+        return ErrorCode::Overloaded;
     if (status == 400 || (status == 500 && words.contains("session", Qt::CaseInsensitive)))
-        return Cause::SessionInDoubt;
+        return ErrorCode::SessionInDoubt;
     if (status == 408 || (status >= 502 && status <= 504) || (status >= 520 && status <= 530))
-        return Cause::OutcomeUnknown;
-    return Cause::Rejected;
+        return ErrorCode::BadGateway;
+    return status == 405 ? ErrorCode::WrongUrl : ErrorCode::Rejected;
 }
 
 /// Whether the response proves that the request has not run.
@@ -67,14 +67,15 @@ Failure failureOf(const HttpTransfer& transfer)
 {
     const int status = transfer.status();
     switch (transfer.error()) {
-    case HttpTransfer::Error::Refused: return {Cause::Refused, transfer.errorText()};
-    case HttpTransfer::Error::Unreachable: return {Cause::Unreachable, transfer.errorText()};
-    case HttpTransfer::Error::TooLarge: return {Cause::Rejected, transfer.errorText(), status};
+    case HttpTransfer::Error::Refused: return Failure::notSent(ErrorCode::ConnectionRefused, transfer.errorText());
+    case HttpTransfer::Error::Unreachable: return Failure::notSent(transfer.whyUnreachable(), transfer.errorText());
+    case HttpTransfer::Error::TooLarge: return {Delivery::MaybeRan, ErrorCode::Rejected, transfer.errorText(), status};
     case HttpTransfer::Error::Redirect:
-        return {.detail = transfer.errorText(), .status = status, .isRefusal = status == 307 || status == 308};
+        return {status == 307 || status == 308 ? Delivery::Refused : Delivery::MaybeRan, ErrorCode::WrongUrl,
+                transfer.errorText(), status};
     case HttpTransfer::Error::Cut:
         if (status == 0 || transfer.isSuccess())
-            return {Cause::OutcomeUnknown, transfer.errorText()};
+            return Failure::maybeRan(ErrorCode::ConnectionCut, transfer.errorText());
         break;
     case HttpTransfer::Error::None: break;
     }
@@ -84,13 +85,13 @@ Failure failureOf(const HttpTransfer& transfer)
     if (status == 407)
         words = "the proxy wants credentials; put them in its variable";
     const bool hasNotRun = isRefusal(transfer);
-    return {causeOf(status, words, hasNotRun),
+    return {hasNotRun ? Delivery::Refused : Delivery::MaybeRan,
+            codeOf(status, words, hasNotRun),
             QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words),
             status,
             transfer.retryAfter(),
             errorIn(transfer.body()),
-            transfer.header("WWW-Authenticate"),
-            hasNotRun};
+            transfer.header("WWW-Authenticate")};
 }
 
 ReplyBody::ReplyBody(HttpTransfer& transfer)

@@ -10,7 +10,8 @@ namespace bk {
 struct RemoteServer {
     HttpClient& client;
     Endpoint endpoint;
-    Headers headers;
+    /// They may be read again while the server is in use.
+    const Headers& headers;
     Duration retryInterval;
     /// The header of the current sign-in, which may be empty. Null for a server with credentials of the user's own.
     const QByteArray* authorization = nullptr;

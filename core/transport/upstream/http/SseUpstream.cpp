@@ -14,7 +14,8 @@ constexpr const char* streamEnded = "its event stream ended";
 
 SseUpstream::SseUpstream(RemoteServer server)
     : server_(std::move(server)), endpointTimer_([this] {
-          leave(Failure{Cause::Unreachable, "its event stream named no endpoint; a proxy may be buffering it"});
+          leave(Failure::notSent(ErrorCode::Unreachable,
+                                 "its event stream named no endpoint; a proxy may be buffering it"));
       })
 {
 }
@@ -31,15 +32,17 @@ void SseUpstream::open(Listener& listener)
     endpointTimer_.startIn(endpointTimeout);
 }
 
-void SseUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration /*waited*/)
+void SseUpstream::send(const Outgoing& outgoing)
 {
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
     if (!endpoint_)
-        return listener_->failed(ticket, {Cause::Refused, streamEnded});
-    HttpRequest request = server_.post(message.json(), isSafe, {{"Content-Type", "application/json"}});
+        return listener_->failed(ticket, Failure::notSent(ErrorCode::ConnectionRefused, streamEnded));
+    HttpRequest request = server_.post(message.json(), outgoing.isSafe, {{"Content-Type", "application/json"}});
     request.endpoint = *endpoint_;
     // The reply may overtake the POST's own response.
     if (message.isRequest())
-        outstanding_.add(ticket, message.id());
+        outstanding_.add(ticket);
     posts_[ticket] = {std::make_unique<HttpTransfer>(server_.client, std::move(request),
                                                      [this, ticket](HttpTransfer& post) { onPosted(ticket, post); }),
                       message.isRequest()};
@@ -67,6 +70,12 @@ void SseUpstream::setPaused(bool paused)
         stream_->setPaused(paused);
 }
 
+void SseUpstream::hint(Hint hint)
+{
+    if (hint == Hint::NetworkChanged)
+        server_.client.distrustConnections();
+}
+
 void SseUpstream::leave(const std::optional<Failure>& loss)
 {
     ++generation_;
@@ -84,7 +93,7 @@ void SseUpstream::leave(const std::optional<Failure>& loss)
     if (loss)
         listener_->lost(*loss);
     for (const Ticket ticket : unanswered)
-        listener_->failed(ticket, {Cause::OutcomeUnknown, streamEnded});
+        listener_->failed(ticket, Failure::maybeRan(ErrorCode::ConnectionCut, streamEnded));
 }
 
 void SseUpstream::onStream(HttpTransfer& transfer)
@@ -105,13 +114,13 @@ void SseUpstream::onStream(HttpTransfer& transfer)
     if (source_.parser().isOversize()) {
         // The stream cannot say whose reply it was, and a safe call that is repeated would only break the next one.
         const auto requests = outstanding_.takeAll();
-        leave(Failure{Cause::SessionLost, oversizeFailure().detail});
+        leave(Failure::refused(ErrorCode::SessionLost, oversizeFailure().detail));
         for (const auto& [ticket, request] : requests)
             listener_->failed(ticket, oversizeFailure());
     } else if (isFinished) {
         // A server that ends its streams at once must not be greeted again at once.
         const bool wasBrief = systemClock().now() - openedAt_ < 1s;
-        leave(Failure{wasBrief ? Cause::Refused : Cause::SessionLost, streamEnded});
+        leave(Failure::notSent(wasBrief ? ErrorCode::ConnectionRefused : ErrorCode::SessionLost, streamEnded));
     }
 }
 
@@ -122,7 +131,7 @@ void SseUpstream::onEvent(const Event& event)
         QUrl url = base.resolved(QUrl(QString::fromUtf8(event.data).trimmed()));
         if (!isSameOrigin(base, url)) {
             const QString detail = "it wants messages sent to another origin, %1, which would get your headers";
-            return leave(Failure{Cause::Misconfigured, detail.arg(log::excerpt(displayUrl(url)))});
+            return leave(Failure::permanent({ErrorCode::WrongUrl, detail.arg(log::excerpt(displayUrl(url)))}));
         }
         url.setUserInfo(base.userInfo());
         endpoint_ = server_.endpoint.at(url);
@@ -148,7 +157,7 @@ void SseUpstream::onPosted(Ticket ticket, HttpTransfer& transfer)
         if (!post.isRequest || post.isOrphan || outstanding_.remove(ticket))
             listener_->failed(ticket, failureOf(transfer));
     } else if (post.isOrphan) {
-        listener_->failed(ticket, {Cause::OutcomeUnknown, streamEnded});
+        listener_->failed(ticket, Failure::maybeRan(ErrorCode::ConnectionCut, streamEnded));
     } else if (!post.isRequest) {
         listener_->accepted(ticket);
     }

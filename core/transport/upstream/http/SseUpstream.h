@@ -12,11 +12,11 @@ public:
     explicit SseUpstream(RemoteServer server);
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override;
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override;
-    void refreshConnections() override { server_.client.distrustConnections(); }
+    void hint(Hint hint) override;
 
     /// Drops the stream. The requests that awaited their replies on it fail, after `loss` if there is one.
     void leave(const std::optional<Failure>& loss = {});

@@ -30,8 +30,10 @@ void StreamableUpstream::open(Listener& listener)
     listener.opened();
 }
 
-void StreamableUpstream::send(Ticket ticket, const Message& message, bool isSafe, Duration /*waited*/)
+void StreamableUpstream::send(const Outgoing& outgoing)
 {
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
     if (message.isRequest())
         isStateless_ = !mayResume() && revision::isStateless(message);
     // To a stateless server, closing the request's stream has said it.
@@ -47,7 +49,7 @@ void StreamableUpstream::send(Ticket ticket, const Message& message, bool isSafe
     // The server's revision is not known yet, and a gateway in front of a stateless one routes by this.
     if (message.method() == Method::Initialize)
         own.push_back({"Mcp-Method", "initialize"});
-    start(ticket, exchange, server_.post(message.json(), isSafe, own));
+    start(ticket, exchange, server_.post(message.json(), outgoing.isSafe, own));
 }
 
 void StreamableUpstream::abandon(Ticket ticket)
@@ -91,7 +93,15 @@ void StreamableUpstream::setPaused(bool paused)
         stream_->setPaused(paused);
 }
 
-void StreamableUpstream::established()
+void StreamableUpstream::hint(Hint hint)
+{
+    if (hint == Hint::NetworkChanged)
+        server_.client.distrustConnections();
+    if (hint == Hint::Established || (hint == Hint::NetworkChanged && stream_))
+        openEventStream();
+}
+
+void StreamableUpstream::openEventStream()
 {
     if (!stream_) {
         stream_ = std::make_unique<EventStream>(server_, sessionHeaders());
@@ -102,13 +112,6 @@ void StreamableUpstream::established()
         stream_->setPaused(paused_);
     }
     stream_->open();
-}
-
-void StreamableUpstream::refreshConnections()
-{
-    server_.client.distrustConnections();
-    if (stream_)
-        stream_->open();
 }
 
 bool StreamableUpstream::isOpen(Ticket ticket, quint64 serial) const
@@ -165,12 +168,12 @@ void StreamableUpstream::onChange(Ticket ticket, HttpTransfer& transfer)
 
     Failure failure = failureOf(transfer);
     const bool isUnknownMethod = failure.reply && failure.reply->hasError(RpcError::MethodNotFound);
-    if (failure.cause == Cause::SessionLost && exchange.message.method() != Method::Initialize
-        && (isUnknownMethod || !mayResume()))
-        failure.cause = Cause::SessionInDoubt;
+    const bool isHandshake = exchange.message.method() == Method::Initialize;
+    if (failure.code == ErrorCode::NotFound && !isHandshake
+        && (isUnknownMethod || (!mayResume() && failure.mayHaveRun())))
+        failure.code = ErrorCode::SessionInDoubt;
     // With its own id, an error is the call's reply, whatever the status.
-    if (failure.cause == Cause::Rejected && failure.reply && exchange.message.method() != Method::Initialize
-        && exchange.message.isRequest() && echoesId(failure.reply->id(), exchange.message.id()))
+    if (failure.isRejection() && failure.reply && !isHandshake && ticketIn(failure.reply->id()) == ticket)
         return route(*failure.reply, ticket);
     fail(ticket, failure);
 }
@@ -194,14 +197,15 @@ void StreamableUpstream::onEvents(Ticket ticket, HttpTransfer& transfer)
     for (Event& event : events) {
         // Some HTTP+SSE servers open their stream whatever the request's method.
         if (event.type == "endpoint" && isOpen(ticket, serial))
-            return fail(ticket, {Cause::Rejected, "it speaks the older HTTP+SSE transport; pass --transport sse", 405});
+            return fail(ticket, {Delivery::MaybeRan, ErrorCode::WrongUrl,
+                                 "it speaks the older HTTP+SSE transport; pass --transport sse", 405});
         if (!event.isMessage() || !isOpen(ticket, serial))
             continue;
         const QByteArray ends = endsOf(event.data);
         if (const auto messages = messagesIn(std::move(event.data))) {
             for (const Message& message : *messages)
                 route(message, ticket);
-        } else if (echoesId(salvageId(ends), exchange.message.id())) {
+        } else if (ticketIn(salvageId(ends)) == ticket) {
             fail(ticket, unreadableFailure(messages.error()));
         } else {
             qCWarning(lcBridge).noquote() << "skipped an event, because" << messages.error();
@@ -227,7 +231,8 @@ void StreamableUpstream::onBody(Ticket ticket, HttpTransfer& transfer)
     if (!isOpen(ticket, serial))
         return;
     const QString what = "HTTP %1 with a body that is not the reply, because %2";
-    fail(ticket, {Cause::Rejected, what.arg(QString::number(status), body.whyNoReply()), status});
+    fail(ticket,
+         {Delivery::MaybeRan, ErrorCode::WrongUrl, what.arg(QString::number(status), body.whyNoReply()), status});
 }
 
 void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
@@ -237,7 +242,7 @@ void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
     const bool isRefused = exchange.transfer->status() / 100 == 4 && exchange.transfer->status() != 409;
     if (parser.lastEventId().isEmpty() || revision::isStateless(exchange.message) || isRefused
         || ++exchange.fruitlessResumptions > maxFruitlessResumptions)
-        return fail(ticket, {Cause::OutcomeUnknown, why});
+        return fail(ticket, Failure::maybeRan(ErrorCode::ConnectionCut, why));
     exchange.transfer.reset();
     if (exchange.message.method() == Method::Initialize)
         exchange.sessionHeaders = sessionHeaders();
@@ -255,15 +260,9 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
 {
     if (!message.isResponse())
         return listener_->received(message, origin);
-    const auto isAnswered = [&message](const auto& item) {
-        return item.second.message.isRequest() && idKey(message.id()) == idKey(item.second.message.id());
-    };
-    auto found = exchanges_.find(origin);
-    if (found == exchanges_.end())
-        found = std::ranges::find_if(exchanges_, isAnswered);
-    else if (!message.isAnonymousError() && !echoesId(message.id(), found->second.message.id()))
-        return;
-    if (found == exchanges_.end())
+    // An error with no id belongs to the request whose response it is in.
+    const auto found = exchanges_.find(message.isAnonymousError() ? origin : ticketIn(message.id()));
+    if (found == exchanges_.end() || !found->second.message.isRequest())
         return;
 
     const Ticket ticket = found->first;
@@ -273,8 +272,12 @@ void StreamableUpstream::route(const Message& message, Ticket origin)
         // An error from a resumed stream comes from a session that lives, about a call that ran.
         const bool isDoubtful = words.contains("session", Qt::CaseInsensitive) && !found->second.resumption;
         if (message.isAnonymousError() || isDoubtful)
-            return fail(ticket,
-                        {isDoubtful ? Cause::SessionInDoubt : Cause::Rejected, log::excerpt(words), 200, {}, message});
+            return fail(ticket, {Delivery::MaybeRan,
+                                 isDoubtful ? ErrorCode::SessionInDoubt : ErrorCode::Rejected,
+                                 log::excerpt(words),
+                                 200,
+                                 {},
+                                 message});
     } else if (isHandshake) {
         const QByteArray named = message.result()["protocolVersion"].toText().toUtf8();
         revision_ = isHeaderName(named) ? named : QByteArray();

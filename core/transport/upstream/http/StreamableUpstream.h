@@ -14,13 +14,12 @@ public:
     explicit StreamableUpstream(RemoteServer server);
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override;
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override;
-    void established() override;
+    void hint(Hint hint) override;
     bool mayResume() const override { return !sessionId_.isEmpty(); }
-    void refreshConnections() override;
 
 private:
     struct Exchange {
@@ -36,6 +35,7 @@ private:
     };
 
     bool isOpen(Ticket ticket, quint64 serial) const;
+    void openEventStream();
     Headers sessionHeaders() const;
     void start(Ticket ticket, Exchange& exchange, HttpRequest request);
     void onChange(Ticket ticket, HttpTransfer& transfer);

@@ -26,7 +26,7 @@ OutputLog::OutputLog(std::unique_ptr<Stream> stream) : stream_(std::move(stream)
     stream_->setReading(true);
 }
 
-QString OutputLog::lastWords()
+QString OutputLog::quoteLastLines()
 {
     stream_->readAvailable();
     take("\n");

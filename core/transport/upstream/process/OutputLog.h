@@ -11,7 +11,7 @@ public:
     explicit OutputLog(std::unique_ptr<Stream> stream);
 
     /// Reads the rest, and returns words such as "; its last output was: ...", or nothing after silence.
-    QString lastWords();
+    QString quoteLastLines();
     /// Logs one line that came some other way.
     static void write(const QByteArray& line);
 

@@ -1,5 +1,7 @@
 #include "transport/upstream/process/ProcessUpstream.h"
 
+#include "transport/upstream/ReplyFailures.h"
+
 namespace bk {
 namespace {
 
@@ -17,12 +19,13 @@ std::vector<qsizetype> possibleStarts(const QByteArray& line)
     return starts;
 }
 
-/// A server that logs what it receives prints the client's messages after its own words. Its real questions
-/// (sampling, elicitation, roots) are all Method::Other.
-bool isQuotedFromClient(const Message& message)
+/// A server's log may quote the client's messages, or another service's replies. Its real questions (sampling,
+/// elicitation, roots) are all Method::Other.
+bool isServersOwn(const Message& message, const Outstanding& outstanding)
 {
-    const Method method = message.method();
-    return method == Method::Initialized || (message.isRequest() && method != Method::Other);
+    if (message.isResponse())
+        return outstanding.contains(ticketIn(message.id()));
+    return message.isRequest() ? message.method() == Method::Other : message.method() != Method::Initialized;
 }
 
 } // namespace
@@ -30,7 +33,7 @@ bool isQuotedFromClient(const Message& message)
 ProcessUpstream::ProcessUpstream(ChildProcess::Recipe recipe) : process_(std::move(recipe))
 {
     QObject::connect(&process_, &ChildProcess::started, [this] { onStarted(); });
-    QObject::connect(&process_, &ChildProcess::failedToStart, [this](const QString& why) { onFailedToStart(why); });
+    QObject::connect(&process_, &ChildProcess::failedToStart, [this](const Error& why) { onFailedToStart(why); });
     QObject::connect(&process_, &ChildProcess::ended,
                      [this](const QString& how, qint64 unread) { onEnded(how, unread); });
 }
@@ -43,18 +46,20 @@ void ProcessUpstream::open(Listener& listener)
     isWanted_ = true;
     // The next process waits for the last one, which may hold a port or a lock.
     if (!process_.isRunning())
-        proceed();
+        afterExit();
     for (const auto& [ticket, request] : orphans)
-        listener.failed(ticket, {Cause::Crashed, "it was restarted"});
+        listener.failed(ticket, Failure::maybeRan(ErrorCode::ProcessEnded, "it was restarted"));
 }
 
-void ProcessUpstream::send(Ticket ticket, const Message& message, bool /*isSafe*/, Duration /*waited*/)
+void ProcessUpstream::send(const Outgoing& outgoing)
 {
-    if (!stdio_ || isDismissed_)
-        return listener_->failed(ticket, {Cause::Refused, "its process is not running"});
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
+    if (!stdio_ || isStopping_)
+        return listener_->failed(ticket, Failure::notSent(ErrorCode::ProcessEnded, "its process is not running"));
     stdio_->write(message.json());
     if (message.isRequest())
-        outstanding_.add(ticket, message.id(), stdio_->stream().bytesQueued());
+        outstanding_.add(ticket, stdio_->stream().bytesQueued());
     else
         listener_->accepted(ticket);
 }
@@ -66,19 +71,19 @@ void ProcessUpstream::close(std::function<void()> done)
     isWanted_ = false;
     stop();
     if (!process_.isRunning())
-        proceed();
+        afterExit();
 }
 
 void ProcessUpstream::setPaused(bool paused)
 {
     paused_ = paused;
     if (stdio_)
-        stdio_->stream().setReading(!paused || isDismissed_);
+        stdio_->stream().setReading(!paused || isStopping_);
 }
 
 void ProcessUpstream::stop()
 {
-    isDismissed_ = true;
+    isStopping_ = true;
     if (stdio_)
         stdio_->stream().closeOutput();
     setPaused(paused_);
@@ -96,18 +101,18 @@ void ProcessUpstream::onStarted()
         stdio_->stream().closeOutput();
         process_.stop();
     });
-    if (isDismissed_)
+    if (isStopping_)
         return stop();
     setPaused(paused_);
     listener_->opened();
 }
 
-void ProcessUpstream::onFailedToStart(const QString& why)
+void ProcessUpstream::onFailedToStart(const Error& why)
 {
-    if (isDismissed_)
-        return proceed();
+    if (isStopping_)
+        return afterExit();
     // A program that has run before is probably being rebuilt or upgraded.
-    listener_->lost({hasEverStarted_ ? Cause::Unreachable : Cause::Misconfigured, why});
+    listener_->lost(hasEverStarted_ ? Failure::notSent(why.code, why.message) : Failure::permanent(why));
 }
 
 void ProcessUpstream::onEnded(const QString& how, qint64 unreadInput)
@@ -115,25 +120,26 @@ void ProcessUpstream::onEnded(const QString& how, qint64 unreadInput)
     // Its last replies count, but whatever they cause must not reach the pipe whose unread bytes were just counted.
     stdio_->stream().closeOutput();
     const std::unique_ptr<LineStream> stdio = std::move(stdio_);
-    const QString detail = "its process " + how + std::exchange(errors_, nullptr)->lastWords();
-    if (isDismissed_)
-        return proceed();
+    const QString detail = "its process " + how + std::exchange(errors_, nullptr)->quoteLastLines();
+    if (isStopping_)
+        return afterExit();
     stdio->readRest();
     const qint64 read = stdio->stream().bytesWritten() - unreadInput;
     const auto requests = outstanding_.takeAll();
-    listener_->lost({Cause::Crashed, detail});
+    listener_->lost(Failure::maybeRan(ErrorCode::ProcessEnded, detail));
     for (const auto& [ticket, request] : requests)
-        listener_->failed(ticket, {request.wasRead(read) ? Cause::Crashed : Cause::Refused, detail});
+        listener_->failed(
+            ticket, {request.wasRead(read) ? Delivery::MaybeRan : Delivery::NotSent, ErrorCode::ProcessEnded, detail});
 }
 
 void ProcessUpstream::onLine(const Line& line)
 {
-    if (isDismissed_)
+    if (isStopping_)
         return;
     auto messages = line.oversize ? fail(oversizeFailure().detail) : messagesIn(line.text);
     if (!messages && !line.oversize) {
         for (const qsizetype start : possibleStarts(line.text)) {
-            if (auto found = messagesIn(line.text.sliced(start)); found && !isQuotedFromClient(found->front())) {
+            if (auto found = messagesIn(line.text.sliced(start)); found && isServersOwn(found->front(), outstanding_)) {
                 OutputLog::write(line.text.first(start));
                 messages = std::move(found);
                 break;
@@ -153,13 +159,13 @@ void ProcessUpstream::onLine(const Line& line)
 }
 
 /// No process runs now.
-void ProcessUpstream::proceed()
+void ProcessUpstream::afterExit()
 {
     if (const auto closed = std::exchange(closed_, {}))
         closed();
     if (!isWanted_)
         return;
-    isDismissed_ = false;
+    isStopping_ = false;
     process_.start();
 }
 

@@ -13,7 +13,7 @@ public:
     explicit ProcessUpstream(ChildProcess::Recipe recipe);
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override { outstanding_.remove(ticket); }
     void close(std::function<void()> done) override;
     void setPaused(bool paused) override;
@@ -22,10 +22,10 @@ public:
 private:
     void stop();
     void onStarted();
-    void onFailedToStart(const QString& why);
+    void onFailedToStart(const Error& why);
     void onEnded(const QString& how, qint64 unreadInput);
     void onLine(const Line& line);
-    void proceed();
+    void afterExit();
 
     ChildProcess process_;
     Listener* listener_ = nullptr;
@@ -34,7 +34,7 @@ private:
     Outstanding outstanding_;
     std::function<void()> closed_;
     /// The running process has been told to end, and what it says no longer counts.
-    bool isDismissed_ = false;
+    bool isStopping_ = false;
     bool isWanted_ = false;
     bool hasEverStarted_ = false;
     bool paused_ = false;

@@ -50,32 +50,26 @@ void Subscription::reset()
         upstream_.abandon(std::exchange(ticket_, noTicket));
     lists_.clear();
     uris_.clear();
-    settleChanges(Failure{Cause::Refused, "it went away"});
+    settleChanges(Failure::notSent(ErrorCode::ConnectionRefused, "it went away"));
 }
 
-bool Subscription::acknowledged(const Message& notification)
+void Subscription::acknowledged(Ticket ticket)
 {
-    // Our ids are strings. A number is that of a stateless client which shares the server.
-    const Json id = notification.param("_meta")[revision::subscriptionKey];
-    if (notification.method() != Method::Acknowledged || id.toNumber())
-        return false;
-    if (id == id_)
+    if (ticket == ticket_)
         settleChanges({});
-    return true;
 }
 
 bool Subscription::ended(Ticket ticket, const std::optional<Failure>& failure)
 {
     if (ticket != ticket_)
-        return ticket > firstOwnTicket;
+        return false;
     ticket_ = noTicket;
     timer_.startIn(std::max(policy_.afterEnd(systemClock().now() - startedAt_), failure ? failure->retryAfter : 0ms));
-    const Cause cause = failure ? failure->cause : Cause::Rejected;
-    if (cause == Cause::Refused || cause == Cause::Unreachable)
+    if (failure && failure->isOutage())
         listener_->lost(*failure);
-    else if (cause == Cause::SessionLost || cause == Cause::SessionInDoubt)
-        listener_->lost({Cause::SessionInDoubt, failure->detail});
-    settleChanges(failure.value_or(Failure{Cause::Rejected, "it does not take this subscription", 400}));
+    else if (failure && failure->concernsSession())
+        listener_->lost(Failure::maybeRan(ErrorCode::SessionInDoubt, failure->detail));
+    settleChanges(failure.value_or(Failure::refused(ErrorCode::Rejected, "it does not take this subscription")));
     return true;
 }
 
@@ -91,18 +85,18 @@ void Subscription::listen()
         filter.push_back({"resourceSubscriptions", Json::array(uris)});
     if (filter.empty())
         return settleChanges({});
-    const Message request = makeRequest_(Json::object({{"notifications", Json::object(filter)}}));
-    id_ = request.id();
+    const Outgoing request = Outgoing::of(makeRequest_(Json::object({{"notifications", Json::object(filter)}})));
+    ticket_ = request.ticket;
     startedAt_ = systemClock().now();
-    upstream_.send(ticket_ = ++lastTicket_, request, true, 0ms);
+    upstream_.send(request);
 }
 
 void Subscription::cancel()
 {
     if (ticket_ == noTicket)
         return;
+    upstream_.send(Outgoing::of(Message::cancellation(idFor(ticket_), "The subscription has changed.")));
     upstream_.abandon(std::exchange(ticket_, noTicket));
-    upstream_.send(++lastTicket_, Message::cancellation(id_, "The subscription has changed."), true, 0ms);
 }
 
 void Subscription::settleChanges(const std::optional<Failure>& failure)

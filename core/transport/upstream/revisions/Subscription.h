@@ -29,14 +29,11 @@ public:
     /// Forgets everything, for a new upstream session.
     void reset();
 
-    /// Each returns whether the event was this subscription's.
-    bool acknowledged(const Message& notification);
+    void acknowledged(Ticket ticket);
+    /// Returns whether the ticket was this subscription's.
     bool ended(Ticket ticket, const std::optional<Failure>& failure);
 
 private:
-    /// Far above any of the Session's.
-    static constexpr Ticket firstOwnTicket = Ticket(1) << 62;
-
     void listen();
     void cancel();
     void settleChanges(const std::optional<Failure>& failure);
@@ -47,9 +44,7 @@ private:
     std::vector<Json::Member> lists_;
     std::set<std::string> uris_;
     std::map<Ticket, Json> changes_;
-    Ticket lastTicket_ = firstOwnTicket;
     Ticket ticket_ = noTicket;
-    Json id_;
     ReopenPolicy policy_;
     Timer timer_;
     Instant startedAt_;

@@ -12,14 +12,14 @@ constexpr int maxPagesRelisted = 100;
 /// Nothing that was refused for want of input has been carried out.
 Failure lackOfInput(const QString& detail)
 {
-    return {.detail = detail, .isRefusal = true};
+    return Failure::refused(ErrorCode::Rejected, detail);
 }
 
 } // namespace
 
 Translator::Translator(std::unique_ptr<Upstream> inner, Duration retryInterval)
     : inner_(std::move(inner)), subscription_(*inner_, retryInterval, [this](const Json& params) {
-          return stamped(Message::request(ownId(), Method::Listen, params));
+          return stamped(Message::request("0"_json, Method::Listen, params));
       })
 {
 }
@@ -36,61 +36,59 @@ void Translator::open(Listener& listener)
     }
     UpstreamLayer::open(listener);
     for (const Ticket ticket : asking)
-        fail(ticket, {Cause::Refused, "it went away while a question was open"});
+        fail(ticket, Failure::notSent(ErrorCode::ConnectionRefused, "it went away while a question was open"));
 }
 
-void Translator::send(Ticket ticket, const Message& message, bool isSafe, Duration waited)
+void Translator::send(const Outgoing& outgoing)
 {
+    const Message& message = outgoing.message;
     if (message.isRequest() && message.method() == Method::Initialize) {
         meta_ = revision::metaFor(message.params());
-        translations_.insert_or_assign(ticket, Translation{Stage::Handshake, message});
         isClientStateless_ = false;
-    } else if (const auto cancellation = abandoned_.translate(message)) {
-        return inner_->send(ticket, *cancellation, isSafe, waited);
+        translations_[outgoing.ticket] = {Stage::Handshake, message, true, message, outgoing.ticket};
+    } else if (message.method() == Method::Cancelled) {
+        if (const auto cancelled = translations_.find(ticketIn(message.param("requestId")));
+            cancelled != translations_.end())
+            return inner_->send({outgoing.ticket, message.withParam("requestId", idFor(cancelled->second.sentAs))});
+        if (translates_)
+            return outer().accepted(outgoing.ticket);
     } else if (translates_ || (isClientStateless_ && message.method() == Method::Ping)) {
-        return translate(ticket, message, isSafe);
+        return translate(outgoing);
     } else if (message.isRequest() && revision::isStateless(message)) {
         meta_ = message.param("_meta").without("progressToken");
         isClientStateless_ = true;
-        // A subscription's notifications carry its id, so that stays.
-        const bool isRetry = failedBefore_.erase(ticket) > 0 && message.method() != Method::Listen;
-        return forward(ticket, translations_[ticket] = {Stage::Sent, message, isSafe}, message, isRetry);
+        translations_[outgoing.ticket] = {Stage::Sent, message, outgoing.isSafe, message, outgoing.ticket};
     }
-    inner_->send(ticket, message, isSafe, waited);
+    inner_->send(outgoing);
 }
 
 void Translator::abandon(Ticket ticket)
 {
     subscription_.abandon(ticket);
-    inner_->abandon(ticket);
-    if (!translations_.contains(ticket))
-        return;
-    const Translation translation = take(ticket);
-    if (translation.sent.id())
-        abandoned_ = {translation.request.id(), translation.sent.id()};
+    inner_->abandon(translations_.contains(ticket) ? take(ticket).sentAs : ticket);
 }
 
 void Translator::close(std::function<void()> done)
 {
     subscription_.reset();
     translations_.clear();
-    failedBefore_.clear();
+    owners_.clear();
     inner_->close(std::move(done));
 }
 
-void Translator::established()
+void Translator::hint(Hint hint)
 {
-    translates_ ? subscription_.start(outer()) : inner_->established();
+    if (hint == Hint::Established && translates_)
+        return subscription_.start(outer());
+    inner_->hint(hint);
+    if (hint == Hint::NetworkChanged)
+        subscription_.renew();
 }
 
-void Translator::refreshConnections()
+void Translator::translate(const Outgoing& outgoing)
 {
-    inner_->refreshConnections();
-    subscription_.renew();
-}
-
-void Translator::translate(Ticket ticket, const Message& message, bool isSafe)
-{
+    const Ticket ticket = outgoing.ticket;
+    const Message& message = outgoing.message;
     if (!message.isRequest()) {
         // The stateless revision has no other message from a client that is not a request.
         outer().accepted(ticket);
@@ -107,22 +105,37 @@ void Translator::translate(Ticket ticket, const Message& message, bool isSafe)
     case Method::Ping:
         return forward(ticket, translations_[ticket] = {Stage::Sent, message},
                        stamped(Message::request(message.id(), Method::Discover)));
-    default:
-        return forward(ticket, translations_[ticket] = {Stage::Sent, message, isSafe}, stamped(message),
-                       message.method() != Method::Listen);
+    default: return forward(ticket, translations_[ticket] = {Stage::Sent, message, outgoing.isSafe}, stamped(message));
     }
 }
 
-void Translator::forward(Ticket ticket, Translation& translation, const Message& request, bool needsNewId)
+/// Each request after the first needs an id of its own.
+void Translator::forward(Ticket ticket, Translation& translation, const Message& request)
 {
-    const Message sent = translation.sent = needsNewId ? request.withId(ownId()) : request;
-    inner_->send(ticket, sent, translation.isSafe, 0ms);
+    translation.sent = request;
+    const bool isFirst = translation.sentAs == noTicket;
+    sendAs(ticket, translation,
+           isFirst ? Outgoing{ticket, request, translation.isSafe} : Outgoing::of(request, translation.isSafe));
 }
 
-void Translator::replied(Ticket ticket, const Message& reply)
+void Translator::sendAs(Ticket ticket, Translation& translation, const Outgoing& outgoing)
 {
-    if (subscription_.ended(ticket, {}))
+    owners_.erase(std::exchange(translation.sentAs, outgoing.ticket));
+    owners_.emplace(outgoing.ticket, ticket);
+    inner_->send(outgoing);
+}
+
+Ticket Translator::ownerOf(Ticket sentAs) const
+{
+    const auto found = owners_.find(sentAs);
+    return found == owners_.end() ? sentAs : found->second;
+}
+
+void Translator::replied(Ticket sentAs, const Message& reply)
+{
+    if (subscription_.ended(sentAs, {}))
         return;
+    const Ticket ticket = ownerOf(sentAs);
     const auto found = translations_.find(ticket);
     if (found == translations_.end())
         return outer().replied(ticket, reply);
@@ -157,39 +170,40 @@ void Translator::replied(Ticket ticket, const Message& reply)
     finish(ticket, isUnfit ? reply.withResult(reply.result().without("structuredContent")) : reply);
 }
 
-void Translator::accepted(Ticket ticket)
+void Translator::failed(Ticket sentAs, const Failure& failure)
 {
-    if (!subscription_.ended(ticket, {}))
-        outer().accepted(ticket);
-}
-
-void Translator::failed(Ticket ticket, const Failure& failure)
-{
-    if (subscription_.ended(ticket, failure))
+    if (subscription_.ended(sentAs, failure))
         return;
+    const Ticket ticket = ownerOf(sentAs);
     const auto found = translations_.find(ticket);
     if (found == translations_.end())
         return outer().failed(ticket, failure);
     Translation& translation = found->second;
     const bool isTurnedAway =
         failure.status == 400
-        || (failure.reply && failure.status < 500 && failure.status != 429 && failure.cause != Cause::Unauthorized);
+        || (failure.reply && failure.status < 500 && failure.status != 429 && failure.code != ErrorCode::Unauthorized);
     if (translation.stage == Stage::Handshake && isTurnedAway)
         return discover(ticket, translation, failure);
-    if (translation.stage == Stage::Discovery
-        && (isTurnedAway || failure.cause == Cause::Rejected || failure.cause == Cause::SessionLost))
+    if (translation.stage == Stage::Discovery && (isTurnedAway || failure.isRejection() || failure.saysSessionIsLost()))
         return discovered(ticket, {});
     // Here 400 and 404 can be a reply like any other. Only a change of revision is worth a new start.
     if (translation.stage == Stage::Sent && (failure.status == 400 || failure.status == 404) && failure.reply
-        && echoesId(failure.reply->id(), translation.sent.id()) && revision::isOrdinaryError(*failure.reply))
-        return replied(ticket, *failure.reply);
+        && ticketIn(failure.reply->id()) == sentAs && revision::isOrdinaryError(*failure.reply))
+        return replied(sentAs, *failure.reply);
     fail(ticket, failure);
 }
 
 void Translator::received(const Message& message, Ticket origin)
 {
-    if (!translates_ || !subscription_.acknowledged(message))
-        outer().received(message, origin);
+    const Json id = translates_ ? message.param("_meta")[revision::subscriptionKey] : Json();
+    // A stateless client that shares the server has subscriptions of its own.
+    if (!id || translations_.contains(ticketIn(id)))
+        outer().received(message, ownerOf(origin));
+    else if (message.method() == Method::Acknowledged)
+        subscription_.acknowledged(ticketIn(id));
+    else
+        outer().received(message.withParam("_meta", message.param("_meta").without(revision::subscriptionKey)),
+                         noTicket);
 }
 
 void Translator::lost(const Failure& failure)
@@ -224,8 +238,8 @@ void Translator::relist(Ticket ticket, Translation& translation, const Json& cur
 {
     translation.stage = Stage::Relisting;
     ++translation.listPages;
-    inner_->send(ticket, stamped(Message::request(ownId(), Method::ListTools, Json().with("cursor", cursor))), true,
-                 0ms);
+    const Message list = Message::request("0"_json, Method::ListTools, Json().with("cursor", cursor));
+    sendAs(ticket, translation, Outgoing::of(stamped(list)));
 }
 
 void Translator::ask(Ticket ticket, Translation& translation, const Json::Members& result)
@@ -237,7 +251,7 @@ void Translator::ask(Ticket ticket, Translation& translation, const Json::Member
     translation.answers.clear();
     std::vector<Message> questions;
     for (const auto& [key, input] : result["inputRequests"].members()) {
-        const auto question = revision::questionFrom(input, ownId());
+        const auto question = revision::questionFrom(input, Json::string(std::to_string(nextTicket())));
         if (!question)
             return fail(ticket, lackOfInput("it asked for input in a form that cannot be read"));
         translation.questions.emplace(question->id().toString(), key);
@@ -277,20 +291,17 @@ void Translator::retryWithAnswers(Ticket ticket, Translation& translation)
 
 void Translator::finish(Ticket ticket, const Message& reply)
 {
-    const Translation translation = take(ticket);
-    outer().replied(ticket, reply.withId(translation.request.id()));
+    take(ticket);
+    outer().replied(ticket, reply);
 }
 
 void Translator::fail(Ticket ticket, Failure failure)
 {
     if (!translations_.contains(ticket))
         return;
-    const Translation translation = take(ticket);
-    if (failure.reply && translation.sent.id() && echoesId(failure.reply->id(), translation.sent.id()))
-        failure.reply = failure.reply->withId(translation.request.id());
-    constexpr size_t maxRemembered = 1024;
-    if (failedBefore_.insert(ticket); failedBefore_.size() > maxRemembered)
-        failedBefore_.erase(failedBefore_.begin());
+    const Ticket sentAs = take(ticket).sentAs;
+    if (failure.reply && ticketIn(failure.reply->id()) == sentAs)
+        failure.reply = failure.reply->withId(idFor(ticket));
     outer().failed(ticket, failure);
 }
 
@@ -298,6 +309,7 @@ void Translator::fail(Ticket ticket, Failure failure)
 Translator::Translation Translator::take(Ticket ticket)
 {
     Translation translation = std::move(translations_.extract(ticket).mapped());
+    owners_.erase(translation.sentAs);
     for (const auto& [id, key] : translation.questions)
         outer().received(Message::cancellation(Json::string(id), "The call has ended."), noTicket);
     return translation;
@@ -309,11 +321,6 @@ Message Translator::stamped(const Message& request) const
     for (const auto& [key, value] : request.param("_meta").members())
         meta = meta.with(key, value);
     return request.withParam("_meta", meta);
-}
-
-Json Translator::ownId()
-{
-    return Json::string("bk-stateless-" + std::to_string(++lastOwnId_));
 }
 
 } // namespace bk

@@ -3,7 +3,6 @@
 // a server that both shake hands, every message passes untouched.
 #pragma once
 
-#include "transport/upstream/LastAbandoned.h"
 #include "transport/upstream/UpstreamLayer.h"
 #include "transport/upstream/revisions/Subscription.h"
 
@@ -17,11 +16,10 @@ public:
     Translator(std::unique_ptr<Upstream> inner, Duration retryInterval);
 
     void open(Listener& listener) override;
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration waited) override;
+    void send(const Outgoing& outgoing) override;
     void abandon(Ticket ticket) override;
     void close(std::function<void()> done) override;
-    void established() override;
-    void refreshConnections() override;
+    void hint(Hint hint) override;
 
     /// Whether the handshake of this upstream session found a stateless server.
     bool translates() const { return translates_; }
@@ -36,6 +34,8 @@ private:
         bool isSafe = true;
         /// The request as it was last sent, but for a list in between.
         Message sent;
+        /// The ticket of what is with the server now. The first is the request's own.
+        Ticket sentAs = noTicket;
         /// For Discovery: how the handshake was turned away.
         std::optional<Failure> refusal;
         /// For Asking: the server's key for each open question, by the question's id, and what the retry carries.
@@ -48,14 +48,15 @@ private:
     using Stage = Translation::Stage;
 
     Upstream& inner() const override { return *inner_; }
-    void replied(Ticket ticket, const Message& reply) override;
-    void accepted(Ticket ticket) override;
-    void failed(Ticket ticket, const Failure& failure) override;
+    void replied(Ticket sentAs, const Message& reply) override;
+    void failed(Ticket sentAs, const Failure& failure) override;
     void received(const Message& message, Ticket origin) override;
     void lost(const Failure& failure) override;
 
-    void translate(Ticket ticket, const Message& message, bool isSafe);
-    void forward(Ticket ticket, Translation& translation, const Message& request, bool needsNewId = true);
+    void translate(const Outgoing& outgoing);
+    void forward(Ticket ticket, Translation& translation, const Message& request);
+    void sendAs(Ticket ticket, Translation& translation, const Outgoing& outgoing);
+    Ticket ownerOf(Ticket sentAs) const;
     void discover(Ticket ticket, Translation& translation, const Failure& refusal);
     void discovered(Ticket ticket, const Message& reply);
     void relist(Ticket ticket, Translation& translation, const Json& cursor);
@@ -67,19 +68,16 @@ private:
     Translation take(Ticket ticket);
 
     Message stamped(const Message& request) const;
-    Json ownId();
 
     std::unique_ptr<Upstream> inner_;
     Subscription subscription_;
     std::map<Ticket, Translation> translations_;
-    /// Requests that have failed, and so need a new id if they come again.
-    std::set<Ticket> failedBefore_;
-    LastAbandoned abandoned_;
+    /// The request that each later message of a translation belongs to.
+    std::map<Ticket, Ticket> owners_;
     /// What stands in for the handshake in each request: made from the client's, or seen in its own requests.
     Json meta_;
     bool isClientStateless_ = false;
     bool translates_ = false;
-    quint64 lastOwnId_ = 0;
 };
 
 } // namespace bk

@@ -5,7 +5,7 @@
 namespace bk {
 namespace {
 
-constexpr qsizetype maxPiledNews = 1 << 20;
+constexpr qsizetype maxUnreadNotificationBytes = 1 << 20;
 constexpr size_t maxMissedChanges = 1024;
 
 /// An update may name a part of the resource that was subscribed to.
@@ -44,9 +44,9 @@ bool AttachedClient::wants(const Message& notification) const
 
 bool AttachedClient::tell(const Message& message, Ticket origin)
 {
-    if (piledNews_ > maxPiledNews)
+    if (unreadNotificationBytes_ > maxUnreadNotificationBytes)
         return false;
-    piledNews_ += isPaused_ ? message.json().size() : 0;
+    unreadNotificationBytes_ += isPaused_ ? message.json().size() : 0;
     listener->received(message, origin);
     return true;
 }
@@ -60,9 +60,10 @@ void AttachedClient::announce(const Message& change)
 
 void AttachedClient::answer(Ticket ticket, const Message& reply)
 {
-    if (piledReplies_ > maxMessageBytes)
-        return listener->failed(ticket, {Cause::Rejected, "its reply was dropped, as the client had stopped reading"});
-    piledReplies_ += isPaused_ ? reply.json().size() : 0;
+    if (unreadReplyBytes_ > maxMessageBytes)
+        return listener->failed(
+            ticket, Failure::maybeRan(ErrorCode::Rejected, "its reply was dropped, as the client had stopped reading"));
+    unreadReplyBytes_ += isPaused_ ? reply.json().size() : 0;
     listener->replied(ticket, reply);
 }
 
@@ -71,7 +72,7 @@ void AttachedClient::setPaused(bool paused)
     isPaused_ = paused;
     if (paused)
         return;
-    piledNews_ = piledReplies_ = 0;
+    unreadNotificationBytes_ = unreadReplyBytes_ = 0;
     for (const auto& [key, change] : std::exchange(missedChanges_, {}))
         announce(change);
 }

@@ -1,9 +1,8 @@
-// One client's place at a shared server: what it can answer, what it wants to hear, and how much may pile up for it
+// One client of a shared server: what it can answer, what it wants to hear, and how much may pile up for it
 // while it does not read.
 #pragma once
 
 #include "relay/Upstream.h"
-#include "transport/upstream/LastAbandoned.h"
 
 #include <map>
 
@@ -23,7 +22,7 @@ public:
 
     /// Passes on a notification or a question. Returns false when too much has piled up already.
     bool tell(const Message& message, Ticket origin = noTicket);
-    /// The same for news of a change, which is kept for later instead.
+    /// The same for a notification of a change, which is kept for later instead.
     void announce(const Message& change);
     void answer(Ticket ticket, const Message& reply);
     void setPaused(bool paused);
@@ -36,13 +35,12 @@ public:
     Json level;
     /// The resources that it subscribes to, and whether the server has agreed yet.
     std::map<std::string, bool> uris;
-    LastAbandoned abandoned;
     std::function<void()> closed;
 
 private:
     bool isPaused_ = false;
-    qsizetype piledNews_ = 0;
-    qsizetype piledReplies_ = 0;
+    qsizetype unreadNotificationBytes_ = 0;
+    qsizetype unreadReplyBytes_ = 0;
     std::map<std::string, Message> missedChanges_;
 };
 

@@ -8,33 +8,32 @@ namespace {
 
 /// The handshake also speaks for clients that have yet to come, so it declares what any of them may answer.
 /// That leaves out roots: a server keeps them, and one client's folders would become every client's.
-Message sharedHandshake(const Json& id)
+Message sharedHandshake()
 {
     const Json params = revision::ownHandshake().params();
-    return Message::request(id, Method::Initialize,
+    return Message::request("0"_json, Method::Initialize,
                             params.with("capabilities", R"({"sampling":{},"elicitation":{}})"_json));
 }
 
 } // namespace
 
-class Multiplexer::Port final : public Upstream {
+class Multiplexer::ClientUpstream final : public Upstream {
 public:
-    explicit Port(Multiplexer& owner) : owner_(owner), client_(owner.clients_.emplace(owner.clients_.end())) {}
+    explicit ClientUpstream(Multiplexer& owner) : owner_(owner), client_(owner.clients_.emplace(owner.clients_.end()))
+    {
+    }
     // NOLINTNEXTLINE(bugprone-exception-escape): only a lack of memory throws here.
-    ~Port() override
+    ~ClientUpstream() override
     {
         owner_.close(*client_, {});
         if (const auto last = owner_.abandonedAt_.extract(&*client_))
             owner_.abandonedAt_[nullptr] = std::max(owner_.abandonedAt_[nullptr], last.mapped());
         owner_.clients_.erase(client_);
     }
-    Q_DISABLE_COPY_MOVE(Port)
+    Q_DISABLE_COPY_MOVE(ClientUpstream)
 
     void open(Listener& listener) override { owner_.open(*client_, listener); }
-    void send(Ticket ticket, const Message& message, bool isSafe, Duration /*waited*/) override
-    {
-        owner_.send({&*client_, ticket, message, isSafe});
-    }
+    void send(const Outgoing& outgoing) override { owner_.send({outgoing, &*client_}); }
     void abandon(Ticket ticket) override { owner_.abandon(*client_, ticket); }
     void close(std::function<void()> done) override { owner_.close(*client_, std::move(done)); }
     void setPaused(bool paused) override { client_->setPaused(paused); }
@@ -54,18 +53,21 @@ Multiplexer::Multiplexer(std::unique_ptr<Upstream> transport, const Clock& clock
 
 std::unique_ptr<Upstream> Multiplexer::makeUpstream()
 {
-    return std::make_unique<Port>(*this);
+    return std::make_unique<ClientUpstream>(*this);
 }
 
 void Multiplexer::open(AttachedClient& client, Listener& listener)
 {
     client.listener = &listener;
-    const bool givesUpOnHandshake = client.isOpen && phase_ != Phase::Starting && !greeting_.result();
-    leave(client);
+    const bool givesUpOnHandshake = client.isOpen && phase_ != Phase::Starting && !handshakeReply_.result();
+    endSession(client);
     if (givesUpOnHandshake)
-        lost({Cause::Unreachable, "it did not complete the handshake"});
+        lost(Failure::notSent(ErrorCode::Unreachable, "it did not complete the handshake"));
     if (const Instant now = clock_.now(); phase_ == Phase::Down && now < startsFrom_)
-        return listener.lost({.cause = Cause::Refused, .detail = lastCrash_, .retryAfter = startsFrom_ - now});
+        return listener.lost({.delivery = Delivery::NotSent,
+                              .code = ErrorCode::ProcessEnded,
+                              .detail = lastCrash_,
+                              .retryAfter = startsFrom_ - now});
     client.isOpen = true;
     if (phase_ == Phase::Down)
         start();
@@ -75,19 +77,19 @@ void Multiplexer::open(AttachedClient& client, Listener& listener)
 
 void Multiplexer::close(AttachedClient& client, std::function<void()> done)
 {
-    std::erase_if(early_, [&client](const Parcel& parcel) { return parcel.client == &client; });
+    std::erase_if(early_, [&client](const ClientMessage& item) { return item.client == &client; });
     std::vector<Ticket> calls;
-    for (auto item = tickets_.lower_bound({&client, noTicket}); item != tickets_.end() && item->first.first == &client;
-         ++item)
-        calls.push_back(item->first.second);
+    for (const auto& [ticket, item] : sent_) {
+        if (item.client == &client)
+            calls.push_back(ticket);
+    }
     // Nothing that follows may reach a listener that is gone.
     client.isOpen = false;
     for (const Ticket ticket : calls) {
+        sendOwn(Message::cancellation(idFor(ticket), "The client has left."));
         abandon(client, ticket);
-        if (const Json id = std::exchange(client.abandoned, {}).serversId)
-            sendOwn(Message::cancellation(id, "The client has left."));
     }
-    leave(client);
+    endSession(client);
 
     const bool isLast = std::ranges::none_of(clients_, &AttachedClient::isOpen);
     if (isLast && phase_ != Phase::Down)
@@ -99,7 +101,7 @@ void Multiplexer::close(AttachedClient& client, std::function<void()> done)
 }
 
 /// Ends a client's upstream session. Its calls in flight go on.
-void Multiplexer::leave(AttachedClient& client)
+void Multiplexer::endSession(AttachedClient& client)
 {
     client.isOpen = client.hasShakenHands = false;
     client.level = {};
@@ -109,11 +111,10 @@ void Multiplexer::leave(AttachedClient& client)
             unanswered.push_back(question.id);
     }
     for (const Json& id : unanswered)
-        refuse(id, "The client has left.");
+        refuseQuestion(id, "The client has left.");
     for (const auto& [uri, isAgreed] : std::exchange(client.uris, {})) {
         if (!isSubscribed(uri)) {
-            sendOwn(Message::request(idFor(++lastTicket_), Method::Unsubscribe,
-                                     Json::object({{"uri", Json::string(uri)}})));
+            sendOwn(Message::request("0"_json, Method::Unsubscribe, Json::object({{"uri", Json::string(uri)}})));
         }
     }
 }
@@ -122,7 +123,7 @@ void Multiplexer::start()
 {
     phase_ = Phase::Starting;
     startedAt_ = clock_.now();
-    greeting_ = {};
+    handshakeReply_ = {};
     server_.open(*this);
 }
 
@@ -145,14 +146,15 @@ void Multiplexer::finishClosing()
 
 void Multiplexer::opened()
 {
-    phase_ = Phase::Greeting;
-    const Ticket ticket = handshake_ = ++lastTicket_;
+    phase_ = Phase::ShakingHands;
+    const Outgoing handshake = Outgoing::of(sharedHandshake());
+    const Ticket ticket = handshake_ = handshake.ticket;
     for (const AttachedClient& client : clients_) {
         if (client.isOpen && handshake_ == ticket)
             client.listener->opened();
     }
     if (handshake_ == ticket)
-        server_.send(ticket, sharedHandshake(idFor(ticket)), true, 0ms);
+        server_.send(handshake);
 }
 
 void Multiplexer::lost(const Failure& failure)
@@ -160,7 +162,7 @@ void Multiplexer::lost(const Failure& failure)
     phase_ = Phase::Down;
     handshake_ = noTicket;
     questions_.clear();
-    if (failure.cause == Cause::Crashed) {
+    if (failure.isCrash()) {
         lastCrash_ = failure.detail;
         startsFrom_ = clock_.now() + restarts_.afterCrash(clock_.now() - startedAt_);
     }
@@ -169,37 +171,37 @@ void Multiplexer::lost(const Failure& failure)
     for (AttachedClient& client : clients_) {
         if (client.isOpen)
             listeners.push_back(client.listener);
-        leave(client);
+        endSession(client);
     }
-    const std::deque<Parcel> unsent = std::exchange(early_, {});
+    const std::deque<ClientMessage> unsent = std::exchange(early_, {});
     for (Listener* listener : listeners)
         listener->lost(failure);
-    for (const Parcel& parcel : unsent)
-        parcel.client->listener->failed(parcel.ticket, {Cause::Refused, failure.detail});
+    for (const ClientMessage& item : unsent)
+        item.client->listener->failed(item.ticket, Failure::notSent(ErrorCode::ProcessEnded, failure.detail));
 }
 
-void Multiplexer::greeted(const Message& reply)
+void Multiplexer::handshakeAnswered(const Message& reply)
 {
     phase_ = Phase::Up;
     handshake_ = noTicket;
-    greeting_ = reply;
+    handshakeReply_ = reply;
     if (reply.result()) {
         sendOwn(Message::notification(Method::Initialized));
-        server_.established();
+        server_.hint(Hint::Established);
         emit cameUp();
     }
     while (phase_ == Phase::Up && !early_.empty()) {
-        Parcel parcel = std::move(early_.front());
+        ClientMessage item = std::move(early_.front());
         early_.pop_front();
-        send(std::move(parcel));
+        send(std::move(item));
     }
 }
 
-Message Multiplexer::greetingFor(const Message& initialize) const
+Message Multiplexer::handshakeReplyFor(const Message& initialize) const
 {
-    Json result = greeting_.result();
+    Json result = handshakeReply_.result();
     if (!result)
-        return greeting_.withId(initialize.id());
+        return handshakeReply_;
     // Revisions are dates, and a client cannot take a later one than it asked for.
     const Json asked = revision::negotiate(initialize.param("protocolVersion"));
     if (asked.toString() < result["protocolVersion"].toString())

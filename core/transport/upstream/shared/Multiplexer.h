@@ -1,8 +1,8 @@
 // Gives each of many Sessions an Upstream of its own over one server process, which runs while any of them is open.
-// It does no I/O. The server sees a single client, Bridgekeeper, and knows each request by a number that no other has.
+// It does no I/O. The server sees a single client, Bridgekeeper. Tickets are unique, so requests keep their ids.
 //
 // Multiplexer.cpp has the process and its handshake, MultiplexerCalls.cpp what the clients send, and
-// MultiplexerNews.cpp what the server says of its own accord.
+// MultiplexerRouting.cpp what the server says of its own accord.
 #pragma once
 
 #include "base/platform/Backoff.h"
@@ -29,15 +29,11 @@ signals:
     void cameUp();
 
 private:
-    class Port;
-    enum class Phase { Down, Starting, Greeting, Up };
+    class ClientUpstream;
+    enum class Phase { Down, Starting, ShakingHands, Up };
 
-    /// A client's message, and the ticket by which its Session knows it.
-    struct Parcel {
+    struct ClientMessage : Outgoing {
         AttachedClient* client;
-        Ticket ticket;
-        Message message;
-        bool isSafe = false;
     };
     struct Question {
         AttachedClient* client;
@@ -46,33 +42,33 @@ private:
 
     void open(AttachedClient& client, Listener& listener);
     void close(AttachedClient& client, std::function<void()> done);
-    void leave(AttachedClient& client);
+    void endSession(AttachedClient& client);
     void start();
     void stop();
     void finishClosing();
     void opened() override;
     void lost(const Failure& failure) override;
-    void greeted(const Message& reply);
-    Message greetingFor(const Message& initialize) const;
+    void handshakeAnswered(const Message& reply);
+    Message handshakeReplyFor(const Message& initialize) const;
 
-    void send(Parcel parcel);
-    void sendRequest(Parcel parcel);
-    void sendNotice(Parcel parcel);
-    void forward(Parcel parcel, const Message& message);
+    void send(ClientMessage item);
+    void sendRequest(ClientMessage item);
+    void sendNotice(ClientMessage item);
+    void forward(ClientMessage item, const Message& message);
     void sendOwn(const Message& message);
     void abandon(AttachedClient& client, Ticket ticket);
     void replied(Ticket ticket, const Message& reply) override;
     void accepted(Ticket ticket) override;
     void failed(Ticket ticket, const Failure& failure) override;
-    std::optional<Parcel> take(Ticket ticket);
+    std::optional<ClientMessage> take(Ticket ticket);
     Json lowestLevel() const;
     bool isSubscribed(const std::string& uri, bool mustBeAgreed = false) const;
 
     void received(const Message& message, Ticket origin) override;
     void ask(const Message& question, Ticket origin);
     void routeUnaddressed(const Message& notification, Ticket origin);
-    void refuse(const Json& questionId, const QString& reason);
-    const Parcel* sentAs(const Json& number) const;
+    void refuseQuestion(const Json& questionId, const QString& reason);
+    const ClientMessage* sentAs(const Json& number) const;
     bool hasAnotherAbandoned(const AttachedClient& client, Duration within) const;
     std::set<AttachedClient*> callers(Ticket origin) const;
 
@@ -87,14 +83,12 @@ private:
     Instant startsFrom_;
     QString lastCrash_;
     Ticket handshake_ = noTicket;
-    Message greeting_;
+    Message handshakeReply_;
 
-    Ticket lastTicket_ = noTicket;
     /// What came before the server had answered the handshake.
-    std::deque<Parcel> early_;
-    /// By our ticket, which is also a request's id and progress token; and that ticket by the Session's.
-    std::map<Ticket, Parcel> sent_;
-    std::map<std::pair<const AttachedClient*, Ticket>, Ticket> tickets_;
+    std::deque<ClientMessage> early_;
+    /// A request's ticket is also its progress token, since clients may use the same ones.
+    std::map<Ticket, ClientMessage> sent_;
     std::map<std::string, Question> questions_;
     /// When each client last abandoned a call, which the server may still talk about. Null is any client that has left.
     std::map<const AttachedClient*, Instant> abandonedAt_;

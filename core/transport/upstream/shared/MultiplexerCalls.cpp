@@ -4,34 +4,35 @@
 
 namespace bk {
 
-void Multiplexer::send(Parcel parcel)
+void Multiplexer::send(ClientMessage item)
 {
-    if (!parcel.client->isOpen)
-        parcel.client->listener->failed(parcel.ticket, {Cause::Refused, "its process is not running"});
+    if (!item.client->isOpen)
+        item.client->listener->failed(item.ticket,
+                                      Failure::notSent(ErrorCode::ProcessEnded, "its process is not running"));
     else if (phase_ != Phase::Up)
-        early_.push_back(std::move(parcel));
-    else if (parcel.message.isRequest())
-        sendRequest(std::move(parcel));
+        early_.push_back(std::move(item));
+    else if (item.message.isRequest())
+        sendRequest(std::move(item));
     else
-        sendNotice(std::move(parcel));
+        sendNotice(std::move(item));
 }
 
-void Multiplexer::sendRequest(Parcel parcel)
+void Multiplexer::sendRequest(ClientMessage item)
 {
-    AttachedClient& client = *parcel.client;
-    Message request = parcel.message;
-    const auto agree = [&] { client.answer(parcel.ticket, Message::reply(request.id(), "{}"_json)); };
+    AttachedClient& client = *item.client;
+    Message request = item.message;
+    const auto agree = [&] { client.answer(item.ticket, Message::reply(request.id(), "{}"_json)); };
     const auto decline = [&](const QString& reason) {
-        client.answer(parcel.ticket, Message::errorReply(request.id(), RpcError::MethodNotFound, reason));
+        client.answer(item.ticket, Message::errorReply(request.id(), RpcError::MethodNotFound, reason));
     };
     switch (request.method()) {
     case Method::Initialize:
         client.hasShakenHands = true;
         client.capabilities = request.param("capabilities");
-        return client.answer(parcel.ticket, greetingFor(request));
+        return client.answer(item.ticket, handshakeReplyFor(request));
     case Method::Discover:
         // Some older servers exit on the probe, which would end every client's calls.
-        if (greeting_.result() && !server_.translates())
+        if (handshakeReply_.result() && !server_.translates())
             return decline("This server needs a handshake.");
         break;
     case Method::ListTasks: return decline("A shared server lists no tasks.");
@@ -58,13 +59,13 @@ void Multiplexer::sendRequest(Parcel parcel)
     }
     default: break;
     }
-    forward(std::move(parcel), request);
+    forward(std::move(item), request);
 }
 
-void Multiplexer::sendNotice(Parcel parcel)
+void Multiplexer::sendNotice(ClientMessage item)
 {
-    AttachedClient& client = *parcel.client;
-    const Message message = parcel.message;
+    AttachedClient& client = *item.client;
+    const Message message = item.message;
     const auto isAsked = [&client](const auto& item) { return item.second.client == &client; };
     bool concernsServer = true;
     if (message.isResponse()) {
@@ -73,80 +74,61 @@ void Multiplexer::sendNotice(Parcel parcel)
         if (concernsServer)
             questions_.erase(question);
     } else if (message.method() == Method::Cancelled) {
-        if (const auto cancellation = client.abandoned.translate(message))
-            return forward(std::move(parcel), *cancellation);
-        concernsServer = false;
+        concernsServer = sentAs(message.param("requestId")) != nullptr;
     } else if (message.method() == Method::Progress) {
         concernsServer = std::ranges::any_of(questions_, isAsked);
     } else {
         concernsServer = message.method() != Method::Initialized && message.method() != Method::RootsChanged;
     }
-    concernsServer ? forward(std::move(parcel), message) : client.listener->accepted(parcel.ticket);
+    concernsServer ? forward(std::move(item), message) : client.listener->accepted(item.ticket);
 }
 
-void Multiplexer::forward(Parcel parcel, const Message& message)
+void Multiplexer::forward(ClientMessage item, const Message& message)
 {
-    const Ticket ticket = ++lastTicket_;
-    Message outgoing = message;
-    if (message.isRequest()) {
-        const Json number = idFor(ticket);
-        if (const Json token = message.progressToken())
-            outgoing = message.replaced(token, number);
-        outgoing = outgoing.withId(number);
-    }
-    const bool isSafe = parcel.isSafe;
-    tickets_.insert_or_assign({parcel.client, parcel.ticket}, ticket);
-    sent_.emplace(ticket, std::move(parcel));
-    server_.send(ticket, outgoing, isSafe, 0ms);
+    Outgoing outgoing = item;
+    const Json token = message.isRequest() ? message.progressToken() : Json();
+    outgoing.message = token ? message.replaced(token, idFor(item.ticket)) : message;
+    sent_.emplace(outgoing.ticket, std::move(item));
+    server_.send(outgoing);
 }
 
 /// Nobody awaits the outcome.
 void Multiplexer::sendOwn(const Message& message)
 {
-    if (phase_ == Phase::Greeting || phase_ == Phase::Up)
-        server_.send(++lastTicket_, message, true, 0ms);
+    if (phase_ == Phase::ShakingHands || phase_ == Phase::Up)
+        server_.send(Outgoing::of(message));
 }
 
 void Multiplexer::abandon(AttachedClient& client, Ticket ticket)
 {
-    std::erase_if(early_, [&](const Parcel& parcel) { return parcel.client == &client && parcel.ticket == ticket; });
-    const auto found = tickets_.find({&client, ticket});
-    if (found == tickets_.end())
-        return;
-    const Ticket ours = found->second;
-    if (const Message message = take(ours).value().message; message.isRequest()) {
-        client.abandoned = {message.id(), idFor(ours)};
+    std::erase_if(early_, [&](const ClientMessage& item) { return item.client == &client && item.ticket == ticket; });
+    if (const auto item = take(ticket); item && item->message.isRequest())
         abandonedAt_[&client] = clock_.now();
-    }
-    server_.abandon(ours);
+    server_.abandon(ticket);
 }
 
 void Multiplexer::replied(Ticket ticket, const Message& reply)
 {
     if (ticket == handshake_)
-        return greeted(reply);
-    const auto parcel = take(ticket);
-    if (!parcel)
+        return handshakeAnswered(reply);
+    const auto item = take(ticket);
+    if (!item)
         return;
-    const Message& request = parcel->message;
-    Message answer = reply.withId(request.id());
+    const Message& request = item->message;
     if (request.method() == Method::Subscribe) {
-        auto& uris = parcel->client->uris;
+        auto& uris = item->client->uris;
         if (const auto uri = uris.find(request.param("uri").toString()); uri != uris.end() && reply.result())
             uri->second = true;
         else if (uri != uris.end() && !uri->second)
             uris.erase(uri);
-    } else if (request.method() == Method::Listen) {
-        if (const Json id = answer.result()["_meta"][revision::subscriptionKey])
-            answer = answer.replaced(id, request.id());
     }
-    parcel->client->answer(parcel->ticket, answer);
+    item->client->answer(item->ticket, reply);
 }
 
 void Multiplexer::accepted(Ticket ticket)
 {
-    if (const auto parcel = take(ticket))
-        parcel->client->listener->accepted(parcel->ticket);
+    if (const auto item = take(ticket))
+        item->client->listener->accepted(item->ticket);
 }
 
 void Multiplexer::failed(Ticket ticket, const Failure& failure)
@@ -155,17 +137,14 @@ void Multiplexer::failed(Ticket ticket, const Failure& failure)
         stop();
         return lost(failure);
     }
-    if (const auto parcel = take(ticket))
-        parcel->client->listener->failed(parcel->ticket, failure);
+    if (const auto item = take(ticket))
+        item->client->listener->failed(item->ticket, failure);
 }
 
-std::optional<Multiplexer::Parcel> Multiplexer::take(Ticket ticket)
+std::optional<Multiplexer::ClientMessage> Multiplexer::take(Ticket ticket)
 {
     auto node = sent_.extract(ticket);
-    if (!node)
-        return {};
-    tickets_.erase({node.mapped().client, node.mapped().ticket});
-    return std::move(node.mapped());
+    return node ? std::optional(std::move(node.mapped())) : std::nullopt;
 }
 
 Json Multiplexer::lowestLevel() const

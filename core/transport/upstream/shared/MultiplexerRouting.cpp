@@ -37,12 +37,12 @@ void Multiplexer::received(const Message& message, Ticket origin)
             question.mapped().client->listener->received(message, noTicket);
     } else if (message.method() == Method::Progress) {
         const Json token = message.param("progressToken");
-        const Parcel* call = sentAs(token);
+        const ClientMessage* call = sentAs(token);
         if (const Json clients = call != nullptr ? call->message.progressToken() : Json())
             call->client->tell(message.replaced(token, clients), call->ticket);
-    } else if (const Json id = message.param("_meta")[revision::subscriptionKey]; id.toNumber()) {
-        if (const Parcel* listen = sentAs(id))
-            listen->client->announce(message.replaced(id, listen->message.id()));
+    } else if (const Json id = message.param("_meta")[revision::subscriptionKey]) {
+        if (const ClientMessage* listen = sentAs(id))
+            listen->client->announce(message);
     } else if (isChange(message)) {
         for (AttachedClient& client : clients_) {
             if (client.hasShakenHands && client.wants(message))
@@ -59,16 +59,17 @@ void Multiplexer::ask(const Message& question, Ticket origin)
         return sendOwn(Message::reply(question.id(), "{}"_json));
     const std::set<AttachedClient*> clients = callers(origin);
     if (clients.size() != 1)
-        return refuse(question.id(), "This server is shared, and there is no single client with a call in flight.");
+        return refuseQuestion(question.id(),
+                              "This server is shared, and there is no single client with a call in flight.");
     AttachedClient& client = **clients.begin();
     if (!sent_.contains(origin) && hasAnotherAbandoned(client, lateQuestionTime))
-        return refuse(question.id(), "This server is shared, and this may be about another client's cancelled call.");
+        return refuseQuestion(question.id(),
+                              "This server is shared, and this may be about another client's cancelled call.");
     if (!client.canAnswer(question))
-        return refuse(question.id(), "The client does not support this request.");
+        return refuseQuestion(question.id(), "The client does not support this request.");
     questions_.insert_or_assign(idKey(question.id()), Question{&client, question.id().detached()});
-    const auto call = sent_.find(origin);
-    if (!client.tell(question, call == sent_.end() ? noTicket : call->second.ticket))
-        refuse(question.id(), "The client has stopped reading.");
+    if (!client.tell(question, origin))
+        refuseQuestion(question.id(), "The client has stopped reading.");
 }
 
 /// A log message, or a notification of unknown meaning, which does not say what call it is about.
@@ -89,17 +90,15 @@ void Multiplexer::routeUnaddressed(const Message& notification, Ticket origin)
         qCInfo(lcBridge).noquote() << "to no single client:" << log::excerpt(notification.json().bytes());
 }
 
-void Multiplexer::refuse(const Json& questionId, const QString& reason)
+void Multiplexer::refuseQuestion(const Json& questionId, const QString& reason)
 {
     questions_.erase(idKey(questionId));
     sendOwn(Message::errorReply(questionId, RpcError::Internal, reason));
 }
 
-const Multiplexer::Parcel* Multiplexer::sentAs(const Json& number) const
+const Multiplexer::ClientMessage* Multiplexer::sentAs(const Json& number) const
 {
-    const double value = number.toNumber().value_or(0);
-    const bool isOurs = value >= 1 && value <= static_cast<double>(lastTicket_);
-    const auto found = isOurs ? sent_.find(static_cast<Ticket>(value)) : sent_.end();
+    const auto found = sent_.find(ticketIn(number));
     return found == sent_.end() ? nullptr : &found->second;
 }
 
@@ -115,8 +114,8 @@ std::set<AttachedClient*> Multiplexer::callers(Ticket origin) const
     if (const auto call = sent_.find(origin); call != sent_.end())
         return {call->second.client};
     std::set<AttachedClient*> clients;
-    for (const auto& [ticket, parcel] : sent_) {
-        if (isWork(parcel.message) && clients.insert(parcel.client).second && clients.size() > 1)
+    for (const auto& [ticket, item] : sent_) {
+        if (isWork(item.message) && clients.insert(item.client).second && clients.size() > 1)
             break;
     }
     return clients;
