@@ -9,6 +9,8 @@
 
 #include <QCoreApplication>
 
+#include <csignal>
+
 namespace bk::fuzz {
 namespace {
 
@@ -98,6 +100,8 @@ void checkControlLinesSurvive(const QByteArray& text)
 
 void checkWorkerSocket(const QByteArray& input)
 {
+    // As in the programs: a peer may have left.
+    std::signal(SIGPIPE, SIG_IGN);
     const QByteArray text = expanded(input);
     checkConnectsEnd(text);
     checkWorkersEnd(text);

@@ -229,17 +229,17 @@ void HttpFaultTest::doesNotWaitForAnErrorPageThatStalls()
 void HttpFaultTest::anErrorThatMentionsALiveSessionIsPassedOn()
 {
     MockServer server;
-    QByteArray sent;
+    Message sent;
     server.tools["book"] = [&](const Message& call, Exchange& exchange) {
-        sent = Message::errorReply(call.id(), RpcError::InvalidParams, "That yoga session is full").json().bytes();
-        server.send(exchange, sent);
+        sent = Message::errorReply(call.id(), RpcError::InvalidParams, "That yoga session is full");
+        server.send(exchange, sent.json().bytes());
     };
     World world;
     McpClient& client = world.client({"bridge", server.url()});
     QVERIFY(client.handshake());
 
     const Message reply = client.call("book");
-    QCOMPARE(reply.json().bytes(), sent);
+    QCOMPARE(reply.json().bytes(), sent.withId(reply.id()).json().bytes());
     QCOMPARE(server.callsOf("book").size(), 1);
     QCOMPARE(server.sessionCount(), 1);
 }

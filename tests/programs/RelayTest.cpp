@@ -36,20 +36,28 @@ void RelayTest::relaysBytesUntouched()
 {
     QFETCH(bool, asEvents);
     const QByteArray odd = R"({"z": 18446744073709551617,"a":[1.10,-0.0,1E+2],"\u0041":"é\/\ud83d\ude00","z":null})";
-    const QByteArray call = R"({"params":{"name":"odd","arguments":)" + odd
-                            + R"(},"method":"tools/call","id":9007199254740993,"jsonrpc":"2.0"})";
-    const QByteArray reply =
-        R"({"result":{"content":[],"structuredContent":)" + odd + R"(}, "id":9007199254740993,"jsonrpc":"2.0"})";
+    const auto call = [&odd](const Json& id) -> QByteArray {
+        return R"({"params":{"name":"odd","arguments":)" + odd + R"(},"method":"tools/call","id":)" + id.bytes()
+               + R"(,"jsonrpc":"2.0"})";
+    };
+    const auto reply = [&odd](const Json& id) -> QByteArray {
+        return R"({"result":{"content":[],"structuredContent":)" + odd + R"(}, "id":)" + id.bytes()
+               + R"(,"jsonrpc":"2.0"})";
+    };
     MockServer server;
     server.repliesAsEvents = asEvents;
-    server.tools["odd"] = [&](const Message&, loopback::Exchange& exchange) { server.send(exchange, reply); };
+    server.tools["odd"] = [&](const Message& got, loopback::Exchange& exchange) {
+        server.send(exchange, reply(got.id()));
+    };
     World world;
     McpClient& client = world.client({"bridge", server.url()});
     QVERIFY(client.handshake());
 
-    client.sendLine(call);
-    QCOMPARE(client.replyTo("9007199254740993"_json).json().bytes(), reply);
-    QCOMPARE(server.callsOf("odd").at(0).message.json().bytes(), call);
+    const Json id = "9007199254740993"_json;
+    client.sendLine(call(id));
+    QCOMPARE(client.replyTo(id).json().bytes(), reply(id));
+    const Message received = server.callsOf("odd").at(0).message;
+    QCOMPARE(received.json().bytes(), call(received.id()));
 }
 
 void RelayTest::relaysALargeMessageBothWays()

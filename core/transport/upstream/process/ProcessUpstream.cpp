@@ -161,12 +161,14 @@ void ProcessUpstream::onLine(const Line& line)
 /// No process runs now.
 void ProcessUpstream::afterExit()
 {
-    if (const auto closed = std::exchange(closed_, {}))
+    const auto closed = std::exchange(closed_, {});
+    if (isWanted_) {
+        isStopping_ = false;
+        process_.start();
+    }
+    // Last, because it may open this upstream again.
+    if (closed)
         closed();
-    if (!isWanted_)
-        return;
-    isStopping_ = false;
-    process_.start();
 }
 
 } // namespace bk
