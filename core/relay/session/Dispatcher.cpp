@@ -111,6 +111,11 @@ void Dispatcher::drop(Call& call, const ErrorText& error)
     fail(call, error);
 }
 
+void Dispatcher::failBuffered(const ErrorText& error)
+{
+    queue_.forEach(isBuffered, [&](Call& call) { fail(call, error); });
+}
+
 void Dispatcher::cancel(Call& call, const Message& notification)
 {
     queue_.silence(call.message());

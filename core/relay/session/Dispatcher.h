@@ -43,6 +43,7 @@ public:
     void fail(Call& call, const ErrorText& error);
     /// The same for a call that was turned away because too much waits.
     void drop(Call& call, const ErrorText& error);
+    void failBuffered(const ErrorText& error);
     void cancel(Call& call, const Message& notification);
 
     /// Sends what may go now, and drops what the buffer cannot hold.

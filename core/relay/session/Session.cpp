@@ -1,17 +1,13 @@
 #include "relay/session/Session.h"
 
 #include "base/protocol/Revision.h"
+#include "relay/session/SessionStatus.h"
 
 namespace bk {
 namespace {
 
 using Goal = WindDown::Goal;
 using Phase = Call::Phase;
-
-bool isAwaitingSignIn(const Call& call)
-{
-    return call.phase == Phase::AwaitingSignIn;
-}
 
 bool delaysTheEnd(const Call& call)
 {
@@ -232,6 +228,11 @@ void Session::lost(const Failure& failure)
     });
 }
 
+void Session::signInEnded(const Result<>& outcome)
+{
+    events_.run([this, outcome] { state_.generation += signIn_.end(outcome) ? 1 : 0; });
+}
+
 /// The server's own message with the ids that the client knows; nothing when it concerns what is over.
 std::optional<Message> Session::forClient(const Message& message, Ticket origin)
 {
@@ -288,19 +289,11 @@ void Session::callEnded(Call& call, const Outcome& outcome)
     const bool wasTrial = call.isTrial;
     dispatcher_.answer(call, *outcome);
     if (wasAwaited) {
-        clearSignInError();
+        signIn_.noteSuccess();
         breaker_.earn();
     }
     if (wasTrial)
         breaker_.close();
-}
-
-void Session::failBuffered(const ErrorText& error)
-{
-    const auto isAffected = [this](const Call& call) {
-        return isBuffered(call) && (isEnabled_ || !call.history.isEndless);
-    };
-    queue_.forEach(isAffected, [&](Call& call) { dispatcher_.fail(call, error); });
 }
 
 // The connection's side.
@@ -332,42 +325,6 @@ void Session::becameReady(bool isNewSession)
     breaker_.serverReturned(context().now());
     roots_.noteReady();
     state_.generation += isNewSession ? 1 : 0;
-}
-
-// Signing in. When the handshake is turned down, calls wait in the buffer as in any outage. When only a call is, it
-// waits by itself and the others go on.
-
-void Session::needsSignIn()
-{
-    queue_.forEach(isBuffered, [this](const Call& call) { dispatcher_.askForSignIn(call); });
-}
-
-void Session::signInEnded(const Result<>& outcome)
-{
-    events_.run([this, outcome] {
-        if (!connection_.needsSignIn())
-            return;
-        const bool isConnecting = connection_.isConnecting();
-        if (!outcome)
-            connection_.setError({ErrorCode::NeedsLogin, outcome.error()});
-        if (isConnecting)
-            outcome ? connection_.reopen({.followsSignIn = true}) : failBuffered(dispatcher_.signInError());
-        queue_.forEach(isAwaitingSignIn, [&](Call& call) {
-            outcome&& context().now() < call.due ? dispatcher_.dispatch(call)
-                                                 : dispatcher_.fail(call, dispatcher_.signInError());
-        });
-        if (outcome && !isConnecting) {
-            ++state_.generation;
-            clearSignInError();
-        }
-    });
-}
-
-/// A step-up that the user has let pass does not spoil a session in which other calls succeed.
-void Session::clearSignInError()
-{
-    if (connection_.needsSignIn() && connection_.is<Connection::Ready>() && !queue_.any(isAwaitingSignIn))
-        connection_.setError({});
 }
 
 // After every event.
@@ -405,13 +362,16 @@ void Session::settle()
 /// Fails the buffered calls that have nothing to wait for.
 void Session::failHopeless()
 {
-    if (!isEnabled_)
-        failBuffered(ErrorText::switchedOff());
-    else if (connection_.is<Connection::Failed>())
-        failBuffered(ErrorText::gaveUp(connection_.error()));
-    else if (dispatcher_.isClientLeaving && (connection_.is<Connection::Backoff>() || breaker_.isOpen()))
-        failBuffered(connection_.needsSignIn() ? dispatcher_.signInError()
-                                               : ErrorText::closing(dispatcher_.reason().message));
+    if (!isEnabled_) {
+        // An endless request waits until the server is switched on again.
+        const auto isAffected = [](const Call& call) { return isBuffered(call) && !call.history.isEndless; };
+        queue_.forEach(isAffected, [this](Call& call) { dispatcher_.fail(call, ErrorText::switchedOff()); });
+    } else if (connection_.is<Connection::Failed>()) {
+        dispatcher_.failBuffered(ErrorText::gaveUp(connection_.error()));
+    } else if (dispatcher_.isClientLeaving && (connection_.is<Connection::Backoff>() || breaker_.isOpen())) {
+        dispatcher_.failBuffered(connection_.needsSignIn() ? dispatcher_.signInError()
+                                                           : ErrorText::closing(dispatcher_.reason().message));
+    }
 }
 
 void Session::finishWindingDown()
@@ -464,50 +424,17 @@ void Session::stopWhenIdle()
 
 void Session::publishState()
 {
-    using enum ServerState::Status;
-    if (!isEnabled_)
-        state_.status = Off;
-    else if (connection_.isStopped())
-        state_.status = Stopped;
-    else if (connection_.is<Connection::Failed>())
-        state_.status = Failed;
-    else if (connection_.reconnection().isInOutage() || breaker_.isOpen())
-        state_.status = Down;
-    else
-        state_.status = connection_.is<Connection::Ready>() ? Up : Starting;
+    state_.status = isEnabled_ ? statusOf(connection_, breaker_) : ServerState::Status::Off;
     if (publishedState_ != state_)
         host_.serverStateChanged(publishedState_ = state_);
 }
 
 void Session::updateHealth()
 {
-    Health health{.buffered = static_cast<int>(queue_.buffer().size()), .dropped = dispatcher_.dropped()};
-    Error error = dispatcher_.reason();
-    const Reconnection& reconnection = connection_.reconnection();
-    if (!isEnabled_) {
-        health.state = State::Off;
-    } else if (connection_.is<Connection::Failed>()) {
-        health.state = State::Failed;
-    } else if (connection_.needsSignIn()) {
-        health.state = State::NeedsLogin;
-    } else if (reconnection.isInOutage()) {
-        health.state = State::Reconnecting;
-        health.attempt = reconnection.attempt();
-        health.retryAt = reconnection.retryAt();
-    } else if (!connection_.is<Connection::Ready>()) {
-        health.state = connection_.is<Connection::Idle>() ? State::Idle : State::Starting;
-    } else if (breaker_.isOpen()) {
-        health.state = State::Overloaded;
-        health.attempt = breaker_.attempt();
-        health.retryAt = breaker_.probeAt();
-    } else if (stall_.isStalled()) {
-        health.state = State::Stalled;
-        error = {ErrorCode::Stalled, "it answers neither a call nor a ping"};
-    } else {
-        health.state = State::Connected;
-    }
-    health.lastError = error.message;
-    health.errorCode = error.code;
+    Health health =
+        isEnabled_ ? healthOf(connection_, breaker_, dispatcher_.reason(), stall_.isStalled()) : Health{State::Off};
+    health.buffered = static_cast<int>(queue_.buffer().size());
+    health.dropped = dispatcher_.dropped();
     if (std::exchange(health_, health) != health)
         host_.healthUpdated();
 }

@@ -9,6 +9,7 @@
 #include "relay/session/Questions.h"
 #include "relay/session/Retrier.h"
 #include "relay/session/RootsWait.h"
+#include "relay/session/SignInWait.h"
 #include "relay/session/StallWatch.h"
 #include "relay/session/Tasks.h"
 #include "relay/session/WindDown.h"
@@ -74,16 +75,14 @@ private:
     void sessionBegan() override { roots_.beginSession(); }
     void sessionEnded() override;
     void becameReady(bool isNewSession) override;
-    void refused(const Failure& failure) override { failBuffered(ErrorText::failed(failure)); }
-    void needsSignIn() override;
+    void refused(const Failure& failure) override { dispatcher_.failBuffered(ErrorText::failed(failure)); }
+    void needsSignIn() override { signIn_.askForBufferedCalls(); }
 
     bool mustWait(const Call& call) override;
     void callEnded(Call& call, const Outcome& outcome) override;
 
     void admit(Request request);
     std::optional<Message> forClient(const Message& message, Ticket origin);
-    void failBuffered(const ErrorText& error);
-    void clearSignInError();
 
     void settle();
     void failHopeless();
@@ -104,6 +103,7 @@ private:
     Dispatcher dispatcher_;
     Retrier retrier_;
     Questions questions_{inFlight_};
+    SignInWait signIn_{context(), queue_, connection_, dispatcher_};
     RootsWait roots_{context()};
     StallWatch stall_{context(), inFlight_};
     Tasks tasks_{context(), inFlight_};
