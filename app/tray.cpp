@@ -71,7 +71,10 @@ Exit runTray(const Launch& launch)
     QObject::connect(&desktop, &ui::Desktop::quitRequested, &host, &ui::SupervisorHost::quit);
     QObject::connect(&host, &ui::SupervisorHost::failed, &desktop, &ui::Desktop::showProblem);
     QObject::connect(&host, &ui::SupervisorHost::finished, &desktop, [&desktop](bool upgraded) {
-        QStringList command{QCoreApplication::applicationFilePath()};
+        // After an upgrade behind a link, the new tray is beside the new `bridgekeeper`.
+        const QFileInfo running(QCoreApplication::applicationFilePath());
+        const QFileInfo linked(QFileInfo(program::path()).dir(), running.fileName());
+        QStringList command{(linked.exists() ? linked : running).filePath()};
         if (desktop.window().isVisible())
             command += "--window";
         cli::leave(upgraded ? cli::refuse(program::replaceWith(command)) : Exit::Done);

@@ -13,10 +13,10 @@ namespace {
 
 QString describeTools(const QStringList& names)
 {
-    constexpr qsizetype longestList = 240;
+    constexpr qsizetype maxListLength = 240;
     if (names.isEmpty())
         return AddDialog::tr("Connected. The server has no tools.");
-    const QString list = log::excerpt(names.join(", "), longestList);
+    const QString list = log::excerpt(names.join(", "), maxListLength);
     return names.size() == 1 ? AddDialog::tr("Connected. It has one tool: %1").arg(list)
                              : AddDialog::tr("Connected. It has %1 tools: %2").arg(names.size()).arg(list);
 }

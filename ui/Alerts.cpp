@@ -6,14 +6,15 @@
 namespace bk::ui {
 namespace {
 
-constexpr qsizetype longestBody = 200;
+constexpr qsizetype maxBodyLength = 200;
 /// A server that restarts under a call is back before anyone could act on a notification.
 constexpr Duration waitingCallGrace = 3s;
 
-/// Some notification servers read markup and others would show an escape, so look-alikes stand in.
+/// Some notification servers read markup and others would show an escape, so similar characters replace the markup
+/// ones.
 QString withoutMarkup(const QString& text)
 {
-    return log::excerpt(text, longestBody).replace('<', u'‹').replace('>', u'›').replace('&', u'＆');
+    return log::excerpt(text, maxBodyLength).replace('<', u'‹').replace('>', u'›').replace('&', u'＆');
 }
 
 } // namespace
@@ -25,7 +26,7 @@ std::optional<Alert> Alerts::take(const Status& status, Instant now)
     // While one Supervisor replaces another, nothing is known to have recovered.
     if (status.supervisorPid == 0)
         return {};
-    std::erase_if(told_, [&status](const Trouble& trouble) { return isOver(trouble, status); });
+    std::erase_if(notified_, [&status](const Trouble& trouble) { return isOver(trouble, status); });
 
     std::optional<Alert> alert;
     QStringList titles;
@@ -39,7 +40,7 @@ std::optional<Alert> Alerts::take(const Status& status, Instant now)
                     continue;
                 }
             }
-            if (told_.insert(trouble).second) {
+            if (notified_.insert(trouble).second) {
                 alert = alertFor(trouble, entry);
                 titles += alert->title;
             }
@@ -61,6 +62,8 @@ std::vector<Alerts::Trouble> Alerts::troublesOf(const EntryStatus& entry)
         troubles.push_back({entry.name, Cause::NeedsLogin});
     else if (state == State::Failed)
         troubles.push_back({entry.name, Cause::Failed});
+    else if (state == State::Stalled)
+        troubles.push_back({entry.name, Cause::Stalled});
     else if (isTrouble(state) && entry.health.buffered > 0)
         troubles.push_back({entry.name, Cause::CallWaiting});
     for (const QString& client : entry.lostFrom)
@@ -83,6 +86,9 @@ Alert Alerts::alertFor(const Trouble& trouble, const EntryStatus& entry)
     switch (trouble.cause) {
     case Cause::NeedsLogin: return {name, tr("%1 needs you to sign in").arg(name), entry.health.lastError};
     case Cause::Failed: return {name, tr("%1 has failed").arg(name), entry.health.lastError};
+    case Cause::Stalled:
+        return {name, tr("%1 has stopped answering").arg(name),
+                tr("It may only be busy. If it is stuck, open Bridgekeeper to restart it.")};
     case Cause::CallWaiting: return {name, tr("A call is waiting for %1").arg(name), entry.health.lastError};
     case Cause::Lost: break;
     }

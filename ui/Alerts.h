@@ -1,5 +1,5 @@
-// Decides what is worth a notification: a needed sign-in, a failure, a lost config entry, or an outage with a call
-// waiting. Each is told once, until its entry has recovered.
+// Decides what is worth a notification: a needed sign-in, a failure, a stall, a lost config entry, or an outage with a
+// call waiting. Each is told once, until its entry has recovered.
 #pragma once
 
 #include "base/ipc/Status.h"
@@ -24,11 +24,11 @@ class Alerts {
 public:
     /// Give it every status. Troubles that arrive together make one alert.
     std::optional<Alert> take(const Status& status, Instant now);
-    /// When to give it the status again, changed or not, because a waiting call's grace ends.
+    /// When to give it the status again, changed or not, because a waiting call will then have waited long enough.
     std::optional<Instant> nextLook() const { return nextLook_; }
 
 private:
-    enum class Cause { NeedsLogin, Failed, CallWaiting, Lost };
+    enum class Cause { NeedsLogin, Failed, Stalled, CallWaiting, Lost };
 
     struct Trouble {
         QString entry;
@@ -45,7 +45,7 @@ private:
     static bool isOver(const Trouble& trouble, const Status& status);
     static Alert alertFor(const Trouble& trouble, const EntryStatus& entry);
 
-    std::set<Trouble> told_;
+    std::set<Trouble> notified_;
     /// For each entry that is down with a call waiting.
     std::map<QString, Instant> graceEnds_;
     std::optional<Instant> nextLook_;

@@ -13,8 +13,8 @@ namespace {
 
 using std::chrono::microseconds;
 
-/// A few calls do not make fat bars.
-constexpr size_t fewestSlots = 40;
+/// Limits the width of the bars when there are few calls.
+constexpr size_t minSlots = 40;
 constexpr microseconds shortestPlotted = 101us;
 
 qreal decadeOf(microseconds time)
@@ -86,7 +86,7 @@ void CallPlot::paintEvent(QPaintEvent* /*event*/)
     }
 
     painter.setRenderHint(QPainter::Antialiasing);
-    const qreal slot = area.width() / static_cast<qreal>(std::max(calls_.size(), fewestSlots));
+    const qreal slot = area.width() / static_cast<qreal>(std::max(calls_.size(), minSlots));
     qreal left = area.left();
     for (const CallRecord& call : calls_) {
         const qreal height = std::max(heightOf(decadeOf(call.duration)), 2.0);

@@ -18,7 +18,7 @@ QStringList namesOfTools(const std::vector<Json>& tools)
 ConnectionTest::ConnectionTest(const Entry& entry, const std::function<void(const QUrl&)>& showPage, const Done& done)
 {
     auth::checkSignIn(entry, &signIn_, [=, this](const Result<auth::Standing>& standing) {
-        // The probe has the better words for a server that cannot be reached.
+        // The probe's error is the clearer one for a server that cannot be reached.
         if (standing != auth::Standing::Needed)
             return probe(entry, done);
         auth::signIn(entry, &signIn_, showPage, [=, this](const Result<>& signedIn) {

@@ -21,7 +21,7 @@ QDialog* selfDeleting(QDialog* dialog)
     return dialog;
 }
 
-/// True once for each home.
+/// Returns true only at the first launch in this home folder.
 bool claimWelcome()
 {
     const QString mark = paths::stateFolder() + "/welcomed";

@@ -16,8 +16,8 @@
 namespace bk::ui {
 namespace {
 
-/// The log has the rest.
-constexpr qsizetype longestErrorShown = 300;
+/// A longer error is cut here, and is whole in the log.
+constexpr qsizetype maxShownErrorLength = 300;
 
 std::vector<const clients::Client*> clientsThatLost(const EntryStatus& entry)
 {
@@ -119,7 +119,8 @@ void EntryDetails::makeRemedies()
     };
     offer(Remedy::Step::Login, tr("Sign &in"), [this] { model_.signIn(entry_.name); });
     offer(Remedy::Step::Set, tr("Edit server…"), [this] { emit editRequested(entry_.name); });
-    offer(Remedy::Step::Restart, tr("Restart now"), [this] { model_.restart(entry_.name); });
+    offer(Remedy::Step::Restart, tr("Restart server"), [this] { model_.restart(entry_.name); });
+    offer(Remedy::Step::RestartNow, tr("Restart now"), [this] { model_.restartNow(entry_.name); });
     offer(Remedy::Step::Logs, tr("Show log"), [this] { showLog(); });
     retry_ = error_->addButton(tr("&Retry now"));
     connect(retry_, &QPushButton::clicked, this, [this] { model_.retry(entry_.name); });
@@ -137,7 +138,7 @@ void EntryDetails::showError()
 {
     const State state = entry_.health.state;
     const bool isTroubled = isTrouble(state);
-    const QString error = log::excerpt(entry_.health.lastError, longestErrorShown);
+    const QString error = log::excerpt(entry_.health.lastError, maxShownErrorLength);
     const Remedy remedy = isTroubled ? remedyFor(entry_) : Remedy();
     if (isTroubled)
         error_->display(error.isEmpty() ? nameOf(state) : error, remedy, state);

@@ -158,6 +158,11 @@ void EntryModel::restart(const QString& name)
     order({control::Verb::Restart, name});
 }
 
+void EntryModel::restartNow(const QString& name)
+{
+    order({.verb = control::Verb::Restart, .entry = name, .isImmediate = true});
+}
+
 void EntryModel::retry(const QString& name)
 {
     order({control::Verb::Retry, name});

@@ -40,7 +40,9 @@ public:
     void uninstall(const QString& name, const clients::Client& client);
     /// Writes back an entry that the client's config has lost.
     void repair(const QString& name, const clients::Client& client);
+    /// Waits for the calls in flight.
     void restart(const QString& name);
+    void restartNow(const QString& name);
     void retry(const QString& name);
     void retryAll();
     /// Opens the browser. The page's address comes as advice, in case none opens.

@@ -14,7 +14,7 @@ namespace bk::ui {
 namespace {
 
 constexpr int maxLogLines = 2000;
-constexpr qsizetype longestLogLine = 1000;
+constexpr qsizetype maxLogLineLength = 1000;
 constexpr qint64 maxLogBytes = 512 << 10;
 constexpr Duration logPause = 300ms;
 
@@ -34,8 +34,8 @@ Result<LogPiece> linesOf(const QString& path, qint64 from)
     const qsizetype whole = bytes.lastIndexOf('\n') + 1;
     QStringList lines = QString::fromUtf8(bytes.first(whole)).split('\n', Qt::SkipEmptyParts);
     for (QString& line : lines) {
-        if (line.size() > longestLogLine)
-            line = line.first(longestLogLine) + u'…';
+        if (line.size() > maxLogLineLength)
+            line = line.first(maxLogLineLength) + u'…';
     }
     return LogPiece{lines, start + whole};
 }

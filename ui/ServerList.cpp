@@ -22,8 +22,8 @@ QCheckBox* listCheckBox()
 ServerRow::ServerRow(const QString& name, const QString& summary)
     : summary_(hintLabel(log::excerpt(summary))), note_(plainLabel())
 {
-    constexpr qsizetype longestName = 48;
-    choice_->setText(log::excerpt(name, longestName).replace('&', "&&"));
+    constexpr qsizetype maxNameLength = 48;
+    choice_->setText(log::excerpt(name, maxNameLength).replace('&', "&&"));
     choice_->setAccessibleName(name);
     choice_->setChecked(true);
 

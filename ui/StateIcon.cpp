@@ -32,7 +32,7 @@ QPainterPath outlineOf(State state)
     case State::Idle:
     case State::Connected:
     case State::Starting: path.addEllipse(QRectF(1, 1, 14, 14)); break;
-    case State::Stalled:
+    case State::Stalled: return polygon({{1.5, 1}, {14.5, 1}, {11.5, 8}, {14.5, 15}, {1.5, 15}, {4.5, 8}});
     case State::Overloaded: return polygon({{8, 0.5}, {15.5, 8}, {8, 15.5}, {0.5, 8}});
     case State::Reconnecting: return polygon({{8, 1}, {15.3, 14.5}, {0.7, 14.5}});
     case State::NeedsLogin: path.addRoundedRect(QRectF(1.5, 1.5, 13, 13), 2, 2); break;
@@ -49,7 +49,7 @@ QList<QLineF> markOf(State state)
     case State::Idle: return {{8, 8, 8, 8}};
     case State::Connected: return {{4.8, 8.3, 7, 10.5}, {7, 10.5, 11.2, 5.8}};
     case State::Starting: return {{4.6, 8, 4.6, 8}, {8, 8, 8, 8}, {11.4, 8, 11.4, 8}};
-    case State::Stalled:
+    case State::Stalled: return {{8, 4, 8, 4}, {8, 8, 8, 8}, {6, 12, 10, 12}};
     case State::Overloaded: return {{6.3, 5.8, 6.3, 10.2}, {9.7, 5.8, 9.7, 10.2}};
     case State::Reconnecting: return {{8, 6, 8, 9.3}, {8, 12.3, 8, 12.3}};
     case State::NeedsLogin: return {{4.5, 8, 11.3, 8}, {8.5, 5, 11.5, 8}, {8.5, 11, 11.5, 8}};

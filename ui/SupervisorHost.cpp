@@ -62,7 +62,7 @@ void SupervisorHost::attachOrHost()
 
 void SupervisorHost::followDetachment(bool deliberate)
 {
-    // This process is as old as the Supervisor that went, so it must not take that one's place.
+    // After an upgrade this process is outdated too, so it restarts instead of hosting a Supervisor.
     const QByteArray installed = fileIdentity(program::path());
     if (!deliberate && !isHosting() && !installed.isEmpty() && installed != program_)
         emit finished(true);

@@ -17,8 +17,8 @@ namespace {
 
 constexpr int barHeight = 14;
 constexpr int legendGap = 6;
-/// An outage of a second must show in a day.
-constexpr qreal narrowestSpan = 3;
+/// A minimum width keeps a short outage visible on a long timeline.
+constexpr qreal minSpan = 3;
 constexpr qsizetype changesSpoken = 10;
 
 QString changeText(const StateChange& change)
@@ -65,7 +65,7 @@ bool Timeline::event(QEvent* event)
 std::vector<qreal> Timeline::edges() const
 {
     const auto count = static_cast<qreal>(changes_.size());
-    const qreal least = std::min(narrowestSpan, width() / count);
+    const qreal least = std::min(minSpan, width() / count);
     const WallTime start = changes_.front().at;
     const std::chrono::duration<qreal> whole = std::max(wallTimeNow() - start, 1ms);
     std::vector<qreal> edges;

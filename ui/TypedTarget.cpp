@@ -12,7 +12,7 @@ namespace bk::ui {
 namespace {
 
 /// The text is read again at every key press.
-constexpr qsizetype longestTarget = 100'000;
+constexpr qsizetype maxTargetLength = 100'000;
 
 bool isSnippet(const QString& text)
 {
@@ -75,7 +75,7 @@ QString freeName(const QString& wanted, const QStringList& taken)
 Result<std::vector<adoption::PastedServer>> readTarget(const QString& text, QStringList taken)
 {
     using Servers = std::vector<adoption::PastedServer>;
-    if (text.size() > longestTarget)
+    if (text.size() > maxTargetLength)
         return fail(QCoreApplication::translate("AddDialog", "the text is too long; import a whole config instead"));
     const QString trimmed = text.trimmed();
     if (trimmed.isEmpty())

@@ -31,7 +31,7 @@ Result<Json> toolArgumentsIn(const Arguments& arguments)
                     .arg(json ? "it is not an object" : json.error()));
 }
 
-/// What is not text is named, and `--json` has its data.
+/// A block that is not text is only named. `--json` prints its data.
 QString textOfBlock(const Json& block)
 {
     const Json::Members fields = block.members();

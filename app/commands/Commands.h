@@ -1,4 +1,4 @@
-// Every subcommand. Each is defined in the file of its name, or beside its twin.
+// Every subcommand. Each is defined in the file of its name, or beside its sameNamed.
 #pragma once
 
 #include "app/cli/Command.h"

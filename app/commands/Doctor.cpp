@@ -5,6 +5,7 @@
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
 #include "base/platform/Words.h"
+#include "manage/doctor/SupervisorCheckup.h"
 
 #include <QLoggingCategory>
 
@@ -31,12 +32,17 @@ Exit runDoctor(const Arguments& /*arguments*/)
 {
     Observer observer;
     observer.attach();
-    if (const auto answered = awaitStatus(observer); !answered)
-        warn(answered.error());
-    // The trials' own accounts would only repeat the findings.
+    // A Supervisor that does not answer is one of the findings.
+    std::ignore = awaitStatus(observer);
+    const Checkup supervisor = examineSupervisor(observer);
+    // The log of the test connections would only repeat the findings.
     QLoggingCategory::setFilterRules("bridgekeeper=false");
     const Doctor doctor(observer.status());
-    QObject::connect(&doctor, &Doctor::finished, [&doctor] { leave(printCheckups(doctor.checkups())); });
+    QObject::connect(&doctor, &Doctor::finished, [&] {
+        std::list<Checkup> checkups = doctor.checkups();
+        checkups.push_front(supervisor);
+        leave(printCheckups(checkups));
+    });
     return runEventLoop();
 }
 

@@ -76,7 +76,7 @@ Exit runLogout(const Arguments& arguments)
 
 Exit signInIfNeeded(const Entry& entry)
 {
-    // A server that is down now is no reason to complain: that is what an entry is for.
+    // An entry may be added while its server is down, so that is not reported.
     if (completed<auth::Standing>(std::bind_front(auth::checkSignIn, entry)) != auth::Standing::Needed)
         return Exit::Done;
     const Exit exit = signInTo(entry);

@@ -1,4 +1,4 @@
-// How a command talks to a running Supervisor. Every wait is bounded, since a Supervisor may be stopped or stuck.
+// How a command talks to a running Supervisor. No wait depends on a Supervisor that is stopped or stuck.
 #pragma once
 
 #include "app/cli/Command.h"
@@ -6,8 +6,11 @@
 
 namespace bk::cli {
 
-/// Handles events until `condition` holds or `patience` has run out; returns whether it holds.
-bool waitUntil(const std::function<bool()>& condition, Duration patience);
+inline constexpr Parameter nowFlag{"--now", "End the calls in flight instead of waiting for them",
+                                   Parameter::Takes::Nothing};
+
+/// Handles events until `condition` holds or `timeout` has run out; returns whether it holds.
+bool waitUntil(const std::function<bool()>& condition, Duration timeout);
 
 /// Waits until the observer has its first status, or is no longer attached.
 Result<> awaitStatus(const Observer& observer);
@@ -17,6 +20,10 @@ Exit noSupervisor();
 
 /// Waits until the Supervisor has acted. Returns false when none runs.
 Result<bool> giveOrder(const control::Order& order);
+
+/// Tells the attached Supervisor to quit, and waits until `hasEnded`. It waits for calls in flight however long they
+/// take, and prints their entries. It gives up only on a Supervisor that has none or does not answer.
+Result<> quitSupervisor(Observer& observer, bool isImmediate, const std::function<bool()>& hasEnded);
 
 /// Has a running Supervisor follow the saved settings. The change stands either way, so a failure is a warning.
 void announceSettings();

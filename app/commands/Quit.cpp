@@ -6,11 +6,8 @@
 namespace bk::cli {
 namespace {
 
-constexpr Duration quitPatience = 10s;
-
-Exit runQuit(const Arguments& /*arguments*/)
+Exit runQuit(const Arguments& arguments)
 {
-    const Instant deadline = systemClock().now() + quitPatience;
     Observer observer;
     observer.attach();
     if (const auto answered = awaitStatus(observer); !answered)
@@ -19,19 +16,15 @@ Exit runQuit(const Arguments& /*arguments*/)
         return conclude({}, "No Supervisor is running.");
 
     const qint64 pid = observer.status().supervisorPid;
-    observer.order({control::Verb::Quit});
-    if (!waitUntil([pid] { return !program::isRunning(pid); }, deadline - systemClock().now())) {
-        return refuse(QString("the Supervisor has not ended after %1; end process %2 by hand")
-                          .arg(formatDuration(quitPatience), QString::number(pid)));
-    }
-    return conclude({}, "The Supervisor has ended.");
+    const auto hasEnded = [pid] { return !program::isRunning(pid); };
+    return conclude(quitSupervisor(observer, arguments.has(nowFlag.name), hasEnded), "The Supervisor has ended.");
 }
 
 } // namespace
 
 Command quitCommand()
 {
-    return {"quit", "End the Supervisor and its workers", {}, runQuit};
+    return {"quit", "End the Supervisor and its workers, once the calls in flight are over", {nowFlag}, runQuit};
 }
 
 } // namespace bk::cli

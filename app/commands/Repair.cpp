@@ -21,7 +21,7 @@ Exit runRepair(const Arguments& arguments)
     const bool hasMoved = arguments.has(movedFlag.name);
     std::vector<clients::Installation> due = hasMoved ? clients::installations() : clients::lostInstallations();
     std::erase_if(due, [&](const clients::Installation& one) {
-        return settings->find(one.entry) == nullptr || (!only.isEmpty() && one.entry != only);
+        return !settings->isTaken(one.entry) || (!only.isEmpty() && one.entry != only);
     });
     if (due.empty())
         print("Nothing to repair.");

@@ -9,7 +9,8 @@ namespace {
 Exit orderEntry(const Arguments& arguments, control::Verb verb, const QString& success)
 {
     const QString name = arguments.value("NAME");
-    const auto given = loadEntry(name).and_then([&](const Entry&) { return giveOrder({verb, name}); });
+    const auto given =
+        loadEntry(name).and_then([&](const Entry&) { return giveOrder({verb, name, arguments.has(nowFlag.name)}); });
     if (!given)
         return refuse(given.error());
     print((*given ? success : "Nothing is running for \"%1\": it starts when a client needs it.").arg(name));
@@ -21,9 +22,11 @@ Exit orderEntry(const Arguments& arguments, control::Verb verb, const QString& s
 Command restartCommand()
 {
     const auto run = [](const Arguments& arguments) {
-        return orderEntry(arguments, control::Verb::Restart, "Restarting \"%1\".");
+        return orderEntry(arguments, control::Verb::Restart,
+                          arguments.has(nowFlag.name) ? "Restarting \"%1\"."
+                                                      : "Restarting \"%1\" once no call is in flight.");
     };
-    return {"restart", "Restart an entry's worker or local server", {entryName}, run};
+    return {"restart", "Restart an entry's worker or local server, once its calls are over", {entryName, nowFlag}, run};
 }
 
 Command retryCommand()

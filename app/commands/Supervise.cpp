@@ -1,3 +1,4 @@
+// `supervise`: runs the Supervisor in this process.
 #include "app/commands/Commands.h"
 #include "app/commands/Orders.h"
 #include "base/platform/Log.h"
@@ -8,22 +9,23 @@
 namespace bk::cli {
 namespace {
 
-constexpr Duration takeOverPatience = 15s;
+constexpr Duration takeOverTimeout = 15s;
 
 /// A client may start another Supervisor in the moment after one has ended, so each that is found is told to quit.
-Result<std::unique_ptr<Supervisor>> takeOver(Supervisor::Environment environment)
+Result<std::unique_ptr<Supervisor>> takeOver(Supervisor::Environment environment, Supervisor::Lifetime lifetime)
 {
     Result<std::unique_ptr<Supervisor>> started;
     Observer observer;
-    const auto isSettled = [&] {
-        started = Supervisor::start(environment);
-        if (!started || *started)
-            return true;
-        if (!observer.isAttached() && observer.attach())
-            observer.order({control::Verb::Quit});
-        return false;
+    const auto hasStartedOrFoundOne = [&] {
+        started = Supervisor::start(environment, lifetime);
+        return !started || *started || observer.attach();
     };
-    waitUntil(isSettled, takeOverPatience);
+    while (waitUntil(hasStartedOrFoundOne, takeOverTimeout) && started && !*started) {
+        const auto ended = awaitStatus(observer).and_then(
+            [&] { return quitSupervisor(observer, false, [&observer] { return !observer.isAttached(); }); });
+        if (!ended)
+            return fail(ended.error());
+    }
     return started;
 }
 
@@ -31,15 +33,21 @@ Exit runSupervise(const Arguments& arguments)
 {
     const auto environment =
         arguments.has("--login-environment") ? Supervisor::Environment::Login : Supervisor::Environment::Own;
-    const auto started = arguments.has("--take-over") ? takeOver(environment) : Supervisor::start(environment);
+    const auto lifetime =
+        arguments.has("--on-demand") ? Supervisor::Lifetime::OnDemand : Supervisor::Lifetime::UntilQuit;
+    const auto started =
+        arguments.has("--take-over") ? takeOver(environment, lifetime) : Supervisor::start(environment, lifetime);
     if (!started)
         return refuse(started.error());
     if (!*started)
         return refuse("a Supervisor is running already; end it with `bridgekeeper quit`");
     log::toFile(paths::supervisorLogFile());
     Supervisor& supervisor = **started;
-    QObject::connect(&supervisor, &Supervisor::finished, [](bool upgraded) {
-        leave(upgraded ? refuse(program::replaceWith({program::path(), "supervise"})) : Exit::Done);
+    QObject::connect(&supervisor, &Supervisor::finished, [lifetime](bool upgraded) {
+        QStringList command{program::path(), "supervise"};
+        if (lifetime == Supervisor::Lifetime::OnDemand)
+            command += "--on-demand";
+        leave(upgraded ? refuse(program::replaceWith(command)) : Exit::Done);
     });
     program::onTermination([&supervisor] { supervisor.quit(); });
     return runEventLoop();
@@ -49,11 +57,13 @@ Exit runSupervise(const Arguments& arguments)
 
 Command superviseCommand()
 {
-    return {"supervise",
-            "Run the Supervisor in the foreground, with no tray",
-            {{"--login-environment", "Give workers the login shell's environment", Parameter::Takes::Nothing},
-             {"--take-over", "End a Supervisor that runs already, and take its place", Parameter::Takes::Nothing}},
-            runSupervise};
+    return {
+        "supervise",
+        "Run the Supervisor in the foreground, with no tray",
+        {{"--login-environment", "Give workers the login shell's environment", Parameter::Takes::Nothing},
+         {"--on-demand", "End a minute after the last client, as when a client starts it", Parameter::Takes::Nothing},
+         {"--take-over", "End a Supervisor that runs already, and take its place", Parameter::Takes::Nothing}},
+        runSupervise};
 }
 
 } // namespace bk::cli

@@ -26,12 +26,12 @@ QString signatureOf(const Json& tool)
 
 void printTools(const std::vector<Json>& tools)
 {
-    constexpr qsizetype longestDescription = 200;
+    constexpr qsizetype maxDescriptionLength = 200;
     if (tools.empty())
         print("The server has no tools.");
     for (const Json& tool : tools) {
         print(signatureOf(tool));
-        if (const QString words = log::excerpt(tool["description"].toText(), longestDescription); !words.isEmpty())
+        if (const QString words = log::excerpt(tool["description"].toText(), maxDescriptionLength); !words.isEmpty())
             print("    " + words);
     }
 }

@@ -38,6 +38,12 @@ namespace {
 /// Waiting leaves no trace to watch for, so a Supervisor that would not wait gets this long to show it.
 constexpr Duration timeToUpgrade = 600ms;
 
+/// Ends in " (deleted)" once the file has been replaced.
+QString programOf(qint64 pid)
+{
+    return QFile::symLinkTarget(QString("/proc/%1/exe").arg(pid));
+}
+
 struct Wiki {
     [[nodiscard]] bool add()
     {
@@ -157,10 +163,10 @@ void SupervisorTest::aWorkerWhoseSupervisorHasDiedTakesNoSocket()
     Wiki f;
     f.world.environment.insert("HOME", QDir::homePath());
     QProcess& supervisor = f.world.start({"--version"});
-    const control::Hello lastWords{control::Role::Supervisor, {}, supervisor.processId()};
+    const control::Hello helloOfDeadProcess{control::Role::Supervisor, {}, supervisor.processId()};
     QCOMPARE(outcomeOf(supervisor).code, 0);
     const auto listener = LocalListener::listen(paths::controlSocket(), [&](std::unique_ptr<Stream> stream) {
-        control::Channel(std::move(stream), lastWords)
+        control::Channel(std::move(stream), helloOfDeadProcess)
             .send(control::Assignment{Entry{.name = "wiki", .url = f.server.url()}});
     });
     QVERIFY(listener);
@@ -223,13 +229,19 @@ void SupervisorTest::anUpgradeWaitsForTheCallInFlight()
 
     QVERIFY(install("2"));
     QTest::qWait(timeToUpgrade.count());
+    // The old worker has not even been asked to end: it still takes new calls.
+    QVERIFY(!f.world.entry("wiki").isFinishingCalls);
+    QCOMPARE(client.echo("meanwhile"), "meanwhile");
     QCOMPARE(f.worker(), worker);
+    QVERIFY(!client.hasReplyTo(slow));
     answer();
     QCOMPARE(textOf(client.replyTo(slow)), "done");
     QVERIFY(goesAway(worker));
     QCOMPARE(client.echo("after"), "after");
+    QCOMPARE(f.server.callsOf("slow").size(), 1U);
     QCOMPARE(f.world.status().supervisorPid, supervisor);
-    QCOMPARE(QFile::symLinkTarget(QString("/proc/%1/exe").arg(supervisor)), QFileInfo(installed).canonicalFilePath());
+    for (const qint64 pid : {supervisor, f.worker()})
+        QCOMPARE(programOf(pid), QFileInfo(installed).canonicalFilePath());
 }
 
 void SupervisorTest::anUpgradeWaitsForADamagedFileToBeMended()
@@ -242,13 +254,18 @@ void SupervisorTest::anUpgradeWaitsForADamagedFileToBeMended()
     const qint64 worker = f.worker();
     const QByteArray settings = f.world.read(settingsPath);
     f.world.write(settingsPath, "{");
+    QVERIFY(eventually([&] { return !f.world.status().settingsError.isEmpty(); }));
+    const qint64 supervisor = f.world.status().supervisorPid;
 
     QVERIFY(QFile::remove(installed) && QFile::copy(builtProgram("bridgekeeper"), installed));
     QTest::qWait(timeToUpgrade.count());
     QCOMPARE(client.echo("still here"), "still here");
+    QCOMPARE(f.worker(), worker);
+    VERIFY_CONTAINS(programOf(supervisor), "(deleted)");
     f.world.write(settingsPath, settings);
     QVERIFY(goesAway(worker));
     QCOMPARE(client.echo("after"), "after");
+    QCOMPARE(programOf(supervisor), QFileInfo(installed).canonicalFilePath());
 }
 
 void SupervisorTest::followsHandEditsAndOutlivesADamagedFile()

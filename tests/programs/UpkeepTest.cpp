@@ -1,4 +1,5 @@
 // The commands that do in a terminal what the window does: doctor, activity, pause, autostart, completions.
+#include "tests/programs/Local.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
@@ -91,9 +92,20 @@ void UpkeepTest::aPauseKeepsEachEntrysOwnSwitch()
 void UpkeepTest::aHiddenToolCanBeShownAgain()
 {
     World world;
-    world.run({"add", "local", "--ignore-tool", "delete_*", "--ignore-tool", "drop", "--", "sh"});
-    QCOMPARE(world.run({"set", "local", "--show-tool", "drop"}).code, 0);
-    const Outcome again = world.run({"set", "local", "--show-tool", "drop"});
+    world.run({"add", "local", "--ignore-tool", "delete_*", "--ignore-tool", "echo", "--ignore-tool", "crash", "--",
+               scriptedServer()});
+    McpClient& client = world.client({"connect", "local"});
+    QVERIFY(client.handshake());
+    QVERIFY(!toolNames(client).contains("echo") && client.echo("hidden") != "hidden");
+    QVERIFY(eventually([&] { return world.entry("local").clients == 1; }));
+    const qint64 server = serverPid(client);
+
+    QCOMPARE(world.run({"set", "local", "--show-tool", "echo"}).code, 0);
+    QVERIFY(eventually([&] { return toolNames(client).contains("echo"); }));
+    QCOMPARE(client.echo("shown"), "shown");
+    QVERIFY(!toolNames(client).contains("crash"));
+    QCOMPARE(serverPid(client), server);
+    const Outcome again = world.run({"set", "local", "--show-tool", "echo"});
     QVERIFY(again.code == 2 && again.err.contains("delete_*"));
 }
 

@@ -4,6 +4,7 @@
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QTest>
 
@@ -24,6 +25,7 @@ private slots:
     void aRefusedChangeWritesNothing();
     void neverWritesAFileTooLargeToRead();
     void opensMoreEntriesThanItWouldAdd();
+    void keepsAnEntryThatItCannotRead();
     void refusesBadAndTakenNames();
     void anUnknownNameListsTheKnownOnes();
 
@@ -144,15 +146,35 @@ void SettingsTest::neverOverwritesAFileThatItCannotUse()
                                       {"[]", "\"version\""},
                                       {R"({"version": 1})", "\"entries\""},
                                       {R"({"version": 2, "servers": {}})", "newer Bridgekeeper"},
-                                      {edited("10s", "soon"), "entry 1: --max-wait 'soon'"},
-                                      {edited("false", "\"no\""), "entry 2: \"enabled\""},
-                                      {edited(R"("url")", R"("command": "node", "url")"), "entry 1: \"command\""},
                                       {edited("files ü", "docs"), "two entries are named 'docs'"}}) {
         putFile(paths::settingsFile(), text);
         const QString error = errorOf(addingEntry("new"));
         VERIFY_CONTAINS(error, cause);
         VERIFY_CONTAINS(error, paths::settingsFile());
         QCOMPARE(bytesOf(paths::settingsFile()), text);
+    }
+}
+
+void SettingsTest::keepsAnEntryThatItCannotRead()
+{
+    const auto savedEntries = [] {
+        return QJsonDocument::fromJson(bytesOf(paths::settingsFile()))["entries"].toArray();
+    };
+    for (const auto& [from, to, cause] : {std::tuple("10s", "soon", "--max-wait 'soon'"),
+                                          {"false", R"("no")", R"("enabled")"},
+                                          {R"("url")", R"("plugin")", "needs either"},
+                                          {R"("name": "docs",)", "", "entry 1"}}) {
+        putFile(paths::settingsFile(), QByteArray(versionOneFile).replace(from, to));
+        const QJsonArray before = savedEntries();
+        const Settings settings = loadSettings().value();
+        QCOMPARE(settings.unreadable.size(), 1U);
+        QCOMPARE(settings.entries.size(), versionOneEntries().size() - 1);
+        const UnreadableEntry& unreadable = settings.unreadable.front();
+        VERIFY_CONTAINS(errorOf(loadEntry(unreadable.name)), cause);
+
+        QVERIFY(addingEntry("new"));
+        QCOMPARE(savedEntries().size(), before.size() + 1);
+        QCOMPARE(savedEntries().at(unreadable.position), before.at(unreadable.position));
     }
 }
 

@@ -52,7 +52,7 @@ World::~World()
         process->kill();
         process->waitForFinished();
     }
-    if (const qint64 supervisor = status().supervisorPid; supervisor != 0 && run({"quit"}).code != 0)
+    if (const qint64 supervisor = status().supervisorPid; supervisor != 0 && run({"quit", "--now"}).code != 0)
         killProcess(supervisor);
 }
 

@@ -13,6 +13,7 @@ private slots:
     void saysNothingOfAnOutageThatNobodyWaitsFor();
     void givesEachOutageWithAWaitingCallThreeSeconds();
     void tellsEachTroubleOnceUntilTheEntryRecovers();
+    void tellsOfAStallOnce();
     void doesNotRepeatItselfForANewSupervisor();
     void tellsOfALostEntryOnceForEachClient();
     void joinsTroublesThatArriveTogether();
@@ -63,6 +64,16 @@ void AlertsTest::tellsEachTroubleOnceUntilTheEntryRecovers()
     QCOMPARE(titleFor(alerts, {entryIn(State::Failed, "docs")}), "");
     QCOMPARE(titleFor(alerts, {entryIn(State::Connected, "docs")}), "");
     QCOMPARE(titleFor(alerts, {entryIn(State::Failed, "docs")}), "docs has failed");
+}
+
+void AlertsTest::tellsOfAStallOnce()
+{
+    ui::Alerts alerts;
+    EntryStatus stalled = entryIn(State::Stalled, "docs");
+    QCOMPARE(titleFor(alerts, {stalled}), "docs has stopped answering");
+    stalled.health.buffered = 1;
+    QCOMPARE(titleFor(alerts, {stalled}, 10s), "");
+    QCOMPARE(titleFor(alerts, {stalled}, 20s), "");
 }
 
 void AlertsTest::doesNotRepeatItselfForANewSupervisor()

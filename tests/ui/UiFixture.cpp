@@ -33,7 +33,7 @@ UiFixture::UiFixture()
             else if (order->verb == control::Verb::Reload)
                 orders += "reload";
             else if (order->verb == control::Verb::Restart)
-                orders += "restart " + order->entry;
+                orders += (order->isImmediate ? "restart --now " : "restart ") + order->entry;
             channel_->send(control::Done());
         }
     };

@@ -27,6 +27,7 @@ private slots:
     void countsDownOnlyWhileShown();
     void followsActivityOnlyWhileShown();
     void measuresMemoryOnlyWhileShown();
+    void restartsAStalledServerAtOnce();
     void offersTheButtonThatMatchesTheRemedy();
     void followsAndSearchesTheLogAcrossARotation();
     void welcomesOnlyAtTheFirstLaunch();
@@ -157,6 +158,20 @@ void WindowTest::measuresMemoryOnlyWhileShown()
     QCOMPARE(window.findChild<ui::MemoryLabel*>()->text(), "");
     window.show();
     QTRY_VERIFY(labelsIn(window).contains(" MB"));
+}
+
+void WindowTest::restartsAStalledServerAtOnce()
+{
+    UiFixture f;
+    ui::Window window(f.model);
+    window.show();
+    EntryStatus stalled = entryIn(State::Stalled, "docs", "it does not answer a ping");
+    stalled.health.errorCode = ErrorCode::Stalled;
+    f.report({stalled});
+    QAbstractButton* button = buttonIn(window, "Restart now");
+    QVERIFY(button != nullptr);
+    button->click();
+    QTRY_COMPARE(f.orders, QStringList{"restart --now docs"});
 }
 
 void WindowTest::offersTheButtonThatMatchesTheRemedy()

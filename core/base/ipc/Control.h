@@ -32,7 +32,7 @@ enum class Verb {
     Follow,
     /// To a worker: report now.
     Poll,
-    /// To a worker: end as soon as no call is in flight.
+    /// From an older Supervisor to a worker: end as soon as no call is in flight.
     Retire,
     /// From the Supervisor: it is ending on purpose, so nobody should start another unasked.
     Quit,

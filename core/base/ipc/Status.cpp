@@ -119,6 +119,8 @@ QString EntryStatus::summary(Instant now) const
     }
     if (health.buffered > 0)
         parts += tr("%1 buffered").arg(health.buffered);
+    if (isFinishingCalls)
+        parts += tr("finishing its calls");
     return parts.join(", ");
 }
 
@@ -158,6 +160,7 @@ QJsonObject Status::toJson() const
         json.insert("processes", pidsToJson(entry.processes.pids));
         json.insert("processGroups", pidsToJson(entry.processes.groups));
         json.insert("memoryBytes", entry.memoryBytes);
+        json.insert("finishingCalls", entry.isFinishingCalls);
         list.append(json);
     }
     const QJsonObject supervisor{
@@ -176,7 +179,7 @@ Status Status::fromJson(const QJsonObject& json)
                                   entry["enabled"].toBool(), countIn(entry["clients"]),
                                   entry["lostFrom"].toVariant().toStringList(),
                                   ProcessSet{pidsFromJson(entry["processes"]), pidsFromJson(entry["processGroups"])},
-                                  amountIn(entry["memoryBytes"])});
+                                  amountIn(entry["memoryBytes"]), entry["finishingCalls"].toBool()});
     }
     return status;
 }

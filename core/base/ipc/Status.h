@@ -75,6 +75,8 @@ struct EntryStatus : Report {
     ProcessSet processes;
     /// The Supervisor leaves this to whoever shows it: see Status::measureMemory().
     qint64 memoryBytes = 0;
+    /// Its worker has been asked to end, and waits for the calls in flight.
+    bool isFinishingCalls = false;
 
     /// As in "reconnecting, retry in 12 s (attempt 3), 4 buffered".
     QString summary(Instant now) const;

@@ -16,6 +16,9 @@ constexpr const char* checkNetwork = "The server does not answer. Check your net
 constexpr std::array table{
     ErrorInfo{None, "", mendIt, Step::Retry},
     ErrorInfo{Misconfigured, "misconfigured", "Mend what the error names, then:", Step::Restart},
+    ErrorInfo{UnreadableEntry, "unreadable-entry",
+              "Upgrade Bridgekeeper if a newer release wrote it. Otherwise correct or delete it in that file.",
+              Step::None},
     ErrorInfo{MissingVariable, "missing-variable", "Give the variable a value:", Step::Set, "--env NAME=VALUE"},
     ErrorInfo{BadHeaderFile, "bad-header-file", "Mend the header file, then:", Step::Restart},
     ErrorInfo{MissingFolder, "missing-folder", "Create the folder, or choose another:", Step::Set, "--cwd DIR"},

@@ -11,6 +11,7 @@ enum class ErrorCode {
     None,
     // The settings or the program.
     Misconfigured,
+    UnreadableEntry,
     MissingVariable,
     BadHeaderFile,
     MissingFolder,

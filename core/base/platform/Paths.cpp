@@ -64,6 +64,11 @@ QString runFolder()
     return stateFolder() + "/run";
 }
 
+QString supervisorLock()
+{
+    return runFolder() + "/supervisor.lock";
+}
+
 QString controlSocket()
 {
     return runFolder() + "/control.sock";

@@ -22,6 +22,7 @@ QString cacheFolder();
 /// For sockets and locks.
 QString runFolder();
 
+QString supervisorLock();
 QString controlSocket();
 QString workerSocket(const QString& entry);
 QString logFile(const QString& entry);

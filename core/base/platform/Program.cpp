@@ -18,13 +18,14 @@ QString path()
 {
     static const QString found = [] {
         QString beside = QCoreApplication::applicationDirPath() + "/bridgekeeper" + programSuffix;
-        // A client, and the Supervisor that it starts, may have no PATH to speak of, but run us by the link's name.
-        for (const QString& name :
-             {QStandardPaths::findExecutable("bridgekeeper"), QCoreApplication::arguments().value(0)}) {
-            const QFileInfo link(name);
-            if (link.isAbsolute() && link.isSymLink() && link.exists()
-                && link.canonicalFilePath() == QFileInfo(beside).canonicalFilePath())
-                return link.absoluteFilePath();
+        const QString installed = QFileInfo(beside).canonicalFilePath();
+        // A client may give us a short PATH, but it starts us by the path that has the link in it.
+        const QString invoked = QCoreApplication::arguments().value(0);
+        const QString besideInvoked = QFileInfo(invoked).path() + "/bridgekeeper" + programSuffix;
+        for (const QString& name : {QStandardPaths::findExecutable("bridgekeeper"), invoked, besideInvoked}) {
+            const QFileInfo file(name);
+            if (file.exists() && file.canonicalFilePath() == installed && file.absoluteFilePath() != installed)
+                return file.absoluteFilePath();
         }
         return beside;
     }();

@@ -15,8 +15,8 @@ const char* version();
 /// an error like any other, and many files may be open.
 void prepare();
 
-/// The absolute path of `bridgekeeper`. A link on PATH, or the one that started us, wins over the versioned folder
-/// that it points into, because the link survives an upgrade.
+/// The absolute path of `bridgekeeper`. A path through a link, to the file or to a folder above it, is preferred when
+/// it is on PATH or started this process, because the link survives an upgrade and a versioned folder does not.
 QString path();
 
 /// Runs `action` from the event loop on SIGTERM, SIGINT or SIGHUP; on Windows, on Ctrl-C or when the console closes.

@@ -24,14 +24,23 @@ Result<Settings> readEntries(QJsonObject json)
     const bool paused = json.take("paused").toBool();
     Settings settings{.paused = paused, .unknownFields = json};
     QSet<QString> names;
-    for (const auto& item : entries.toArray()) {
-        auto entry = Entry::fromJson(item.toObject());
-        if (!entry)
-            return fail(QString("entry %1: %2").arg(QString::number(settings.entries.size() + 1), entry.error()));
-        if (names.contains(entry->name))
-            return fail(QString("two entries are named '%1'").arg(entry->name));
-        names.insert(entry->name);
-        settings.entries.push_back(std::move(*entry));
+    qsizetype position = 0;
+    for (const QJsonValue item : entries.toArray()) {
+        QString name = item["name"].toString();
+        if (!checkEntryName(name))
+            name = QString("entry %1").arg(position + 1);
+        else if (names.contains(name))
+            return fail(QString("two entries are named '%1'").arg(name));
+        else
+            names.insert(name);
+        if (auto entry = Entry::fromJson(item.toObject())) {
+            settings.entries.push_back(std::move(*entry));
+        } else {
+            const QString error =
+                QString("this release cannot read '%1' in %2: %3").arg(name, paths::settingsFile(), entry.error());
+            settings.unreadable.push_back({name, error, item, position});
+        }
+        ++position;
     }
     return settings;
 }
@@ -64,6 +73,8 @@ QByteArray serialised(const Settings& settings)
     QJsonArray entries;
     for (const Entry& entry : settings.entries)
         entries.append(entry.toJson());
+    for (const UnreadableEntry& entry : settings.unreadable)
+        entries.insert(std::min(entry.position, entries.size()), entry.json);
     QJsonObject json = settings.unknownFields;
     json.insert("version", Settings::formatVersion);
     json.insert("entries", entries);
@@ -85,10 +96,18 @@ const Entry* Settings::find(const QString& name) const
     return found == entries.end() ? nullptr : &*found;
 }
 
+const UnreadableEntry* Settings::findUnreadable(const QString& name) const
+{
+    const auto found = std::ranges::find(unreadable, name, &UnreadableEntry::name);
+    return found == unreadable.end() ? nullptr : &*found;
+}
+
 Result<Entry> Settings::require(const QString& name) const
 {
     if (const Entry* entry = find(name))
         return *entry;
+    if (const UnreadableEntry* entry = findUnreadable(name))
+        return fail(entry->error);
     QStringList names;
     for (const Entry& entry : entries)
         names += entry.name;
@@ -119,6 +138,8 @@ Result<> Settings::add(const Entry& entry)
             QString("an entry named '%1' exists already; pick another name, or change it with `bridgekeeper set`")
                 .arg(entry.name));
     }
+    if (const UnreadableEntry* taken = findUnreadable(entry.name))
+        return fail("the name is taken; " + taken->error);
     if (entries.size() >= maxEntries)
         return fail(QString("there are %1 entries already, which is the limit; remove one").arg(maxEntries));
     return checkEntryName(entry.name)

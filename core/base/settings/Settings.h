@@ -8,6 +8,16 @@
 
 namespace bk {
 
+/// An entry of an unknown kind, or one that does not parse. It is not served, and is saved again as it was read.
+struct UnreadableEntry {
+    /// As in "entry 3" when it has no valid name.
+    QString name;
+    QString error;
+    QJsonValue json;
+    /// Its index in the file's list.
+    qsizetype position = 0;
+};
+
 struct Settings {
     static constexpr int formatVersion = 1;
 
@@ -16,11 +26,14 @@ struct Settings {
     bool paused = false;
     /// Top-level fields that this release does not know, kept so that saving loses nothing.
     QJsonObject unknownFields;
+    std::vector<UnreadableEntry> unreadable;
 
     /// Null for an unknown name.
     Entry* find(const QString& name);
     const Entry* find(const QString& name) const;
-    /// The error lists the names that exist.
+    const UnreadableEntry* findUnreadable(const QString& name) const;
+    bool isTaken(const QString& name) const { return find(name) != nullptr || findUnreadable(name) != nullptr; }
+    /// The error lists the names that exist, or says why the entry is unreadable.
     Result<Entry> require(const QString& name) const;
     /// The same for an entry that must be able to run. The error says how to switch it on.
     Result<Entry> requireOn(const QString& name) const;

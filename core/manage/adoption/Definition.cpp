@@ -4,7 +4,6 @@
 #include "base/settings/CommandLine.h"
 #include "base/settings/Url.h"
 #include "manage/adoption/Assign.h"
-#include "manage/adoption/Dialect.h"
 #include "manage/adoption/McpRemote.h"
 
 #include <QDir>
@@ -40,7 +39,7 @@ constexpr std::array obstacles{
     Obstacle{"remoteConfigured", "an organisation manages it"},
 };
 
-bool saysAnything(const Json& value)
+bool hasContent(const Json& value)
 {
     // The last is Gemini's name for the sign-in that the specification describes.
     constexpr std::array nothing{""sv, "null"sv, "false"sv, R"("")"sv, R"("dynamic_discovery")"sv};
@@ -73,7 +72,7 @@ Result<> checkObstacles(const Json::Members& fields)
     if (fields["disabled"].isTrue() || fields["enabled"].raw() == "false")
         return fail("it is switched off in the client");
     for (const Obstacle& obstacle : obstacles) {
-        if (saysAnything(fields[obstacle.key]))
+        if (hasContent(fields[obstacle.key]))
             return fail(QString("%1 (%2)").arg(obstacle.why, obstacle.key));
     }
     return {};
@@ -94,7 +93,7 @@ Result<> readPairs(Options& options, const Json::Members& fields, const char* ke
 {
     constexpr size_t maxPairs = 1000;
     const Json::Members pairs = fields[key].members();
-    if (saysAnything(fields[key]) && (pairs.empty() || pairs.size() > maxPairs))
+    if (hasContent(fields[key]) && (pairs.empty() || pairs.size() > maxPairs))
         return fail(QString("\"%1\" must be an object of at most %2 texts").arg(key).arg(maxPairs));
     const char separator = findOption(flag)->separator;
     for (const Json::Member& pair : pairs) {
@@ -110,12 +109,12 @@ Result<> readPairs(Options& options, const Json::Members& fields, const char* ke
     return {};
 }
 
-Result<> readCommand(Entry& entry, const Json::Members& fields, const Dialect& dialect)
+Result<> readCommand(Entry& entry, const Json::Members& fields, const clients::Dialect& dialect)
 {
     const QString program = fields["command"].toText();
     if (program.trimmed().isEmpty())
         return fail(R"("command" must name a program)");
-    if (saysAnything(fields["args"]) && !fields["args"].isArray())
+    if (hasContent(fields["args"]) && !fields["args"].isArray())
         return fail(R"("args" must be a list of texts)");
     entry.command = {program};
     for (const Json& argument : fields["args"].elements()) {
@@ -147,7 +146,7 @@ Result<> readSignIn(Options& options, const Json::Members& fields)
         std::ranges::copy(fields[key].members(), std::back_inserter(settings));
     for (const auto& [key, value] : settings) {
         const QString name = QString::fromStdString(key).remove('_').toLower();
-        if (!saysAnything(value) || notes.contains(name))
+        if (!hasContent(value) || notes.contains(name))
             continue;
         if (!flags.contains(name))
             return fail(QString("its sign-in sets %1, which an import cannot carry over").arg(key.c_str()));
@@ -183,11 +182,11 @@ Result<> readRemote(Entry& entry, const Json::Members& fields)
         .and_then([&] { return readSignIn(entry.options, fields); });
 }
 
-Result<> readTarget(Entry& entry, const Json::Members& fields, const Dialect& dialect)
+Result<> readTarget(Entry& entry, const Json::Members& fields, const clients::Dialect& dialect)
 {
-    const auto* urlKey = std::ranges::find_if(urlKeys, [&fields](auto key) { return saysAnything(fields[key]); });
+    const auto* urlKey = std::ranges::find_if(urlKeys, [&fields](auto key) { return hasContent(fields[key]); });
     const bool hasUrl = urlKey != urlKeys.end();
-    const bool hasCommand = saysAnything(fields["command"]);
+    const bool hasCommand = hasContent(fields["command"]);
     const QString type = typeOf(fields);
     if (!hasUrl && !hasCommand)
         return fail(fields["settings"] ? "it belongs to an extension" : "it has neither a command nor a URL");
@@ -230,12 +229,25 @@ Result<> checkHeaderVariables(QStringList headers, bool oursToExpand, const clie
 
 } // namespace
 
+QString variableIn(const QString& text, const clients::Client* client)
+{
+    static const QRegularExpression braced(R"(\$\{[^${}]++\})");
+    static const QRegularExpression defaultValue(":-.*");
+    QString variable = client != nullptr ? client->variableIn(text) : braced.match(text).captured();
+    // A default value is left out, and a bare name is not quoted: either may be part of a password.
+    if (variable.startsWith("${"))
+        return variable.replace(defaultValue, "}");
+    return variable.startsWith('$') ? "a $VARIABLE" : variable;
+}
+
 Result<Entry> entryFrom(const QString& name, const Json& definition, const clients::Client* client)
 {
     if (!definition.isObject())
         return fail("it is not an object, in { and }");
     const Json::Members fields = flatFields(definition);
-    const Dialect dialect = dialectOf(client);
+    // A pasted definition may be meant for any client.
+    const clients::Dialect dialect =
+        client != nullptr ? client->dialect : clients::Dialect{.honoursFolder = true, .splitsCommand = true};
     Entry entry{.name = name};
     const auto read = checkObstacles(fields).and_then([&] { return readTarget(entry, fields, dialect); }).and_then([&] {
         return readPairs(entry.options, fields, "env", "env");

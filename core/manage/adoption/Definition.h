@@ -17,4 +17,7 @@ Json clientsOwnKeys(const Json& definition);
 /// Whether they differ in nothing but their names and the order of their variables and headers.
 bool isSameServer(Entry left, Entry right);
 
+/// The first variable in `text` that the client would expand, in words that quote no secret; empty for none.
+QString variableIn(const QString& text, const clients::Client* client);
+
 } // namespace bk::adoption

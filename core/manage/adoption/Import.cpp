@@ -36,13 +36,13 @@ QString freeName(QString name, const Client& client, const Settings& settings)
 {
     static const QRegularExpression unfit(R"(\A[\s\p{Z}\p{Cc}-]+|\p{Cc})");
     constexpr qsizetype roomBeforeSuffix = 75;
-    if (checkEntryName(name) && settings.find(name) == nullptr)
+    if (checkEntryName(name) && !settings.isTaken(name))
         return name;
     name = name.remove(unfit).left(roomBeforeSuffix).trimmed();
     if (name.isEmpty())
         name = "server";
     QString free = name;
-    for (int number = 1; settings.find(free) != nullptr; ++number)
+    for (int number = 1; settings.isTaken(free); ++number)
         free = name + '-' + client.id + (number > 1 ? QString("-%1").arg(number) : "");
     return free;
 }
@@ -53,25 +53,25 @@ Result<Json> launchFor(const Row& row, const Client& client)
     return clients::Launch::current(row.entry.name).definitionFor(client, kept);
 }
 
-/// Merges the row's entry with its twin among the settings, or adds it to them.
+/// Merges the row's entry with an equal one in the settings, or adds it to them.
 void place(Row& row, const Client& client, Settings& settings)
 {
     const bool staysUnshared = row.entry.options.shared && !row.canBeShared();
     if (staysUnshared)
         row.entry.options.shared = false;
-    const Entry* twin = settings.find(row.name);
-    if (twin == nullptr || !isSameServer(*twin, row.entry)) {
+    const Entry* existing = settings.find(row.name);
+    if (existing == nullptr || !isSameServer(*existing, row.entry)) {
         const auto found = std::ranges::find_if(settings.entries, std::bind_front(isSameServer, row.entry));
-        twin = found == settings.entries.end() ? nullptr : &*found;
+        existing = found == settings.entries.end() ? nullptr : &*found;
     }
-    row.action = twin != nullptr ? Row::Action::Merge : Row::Action::Add;
-    row.entry.name = twin != nullptr ? twin->name : freeName(row.name, client, settings);
+    row.action = existing != nullptr ? Row::Action::Merge : Row::Action::Add;
+    row.entry.name = existing != nullptr ? existing->name : freeName(row.name, client, settings);
     row.summary = describe(row.entry);
     if (staysUnshared)
         row.summary += "; not shared, since it depends on its client's folder";
     row.mayNeedSignIn = mayNeedSignIn(row.entry);
     const auto placed = launchFor(row, client).and_then([&](const Json&) {
-        return twin != nullptr ? Result<>() : settings.add(row.entry);
+        return existing != nullptr ? Result<>() : settings.add(row.entry);
     });
     if (!placed)
         skip(row, placed.error());

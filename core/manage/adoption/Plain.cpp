@@ -4,7 +4,6 @@
 #include "base/platform/Paths.h"
 #include "manage/adoption/AllowedTools.h"
 #include "manage/adoption/Definition.h"
-#include "manage/adoption/Dialect.h"
 #include "manage/adoption/McpRemote.h"
 #include "manage/adoption/PlainHeaders.h"
 #include "manage/clients/Launch.h"
@@ -14,7 +13,7 @@
 namespace bk::adoption {
 namespace {
 
-Json plainProgram(const Entry& entry, const Dialect& dialect)
+Json plainProgram(const Entry& entry, const clients::Dialect& dialect)
 {
     const QString& folder = entry.options.folder;
     QStringList command = entry.command;
@@ -32,7 +31,7 @@ Json plainProgram(const Entry& entry, const Dialect& dialect)
 }
 
 /// Null when the client cannot reach the server by itself.
-const char* remoteType(const Entry& entry, const Dialect& dialect)
+const char* remoteType(const Entry& entry, const clients::Dialect& dialect)
 {
     if (dialect.urlKey == nullptr || !entry.options.caFile.isEmpty())
         return nullptr;
@@ -43,7 +42,7 @@ const char* remoteType(const Entry& entry, const Dialect& dialect)
     return isSse ? dialect.sseType : dialect.httpType;
 }
 
-Json plainRemote(const Entry& entry, const Headers& headers, const Dialect& dialect)
+Json plainRemote(const Entry& entry, const Headers& headers, const clients::Dialect& dialect)
 {
     const char* type = remoteType(entry, dialect);
     if (type == nullptr)
@@ -105,9 +104,12 @@ Result<Plain> plainFor(const Entry& entry, const clients::Client& client, const 
 {
     if (entry.kind() == Kind::Adapter)
         return fail("it is an adapter, which only Bridgekeeper can run");
-    Dialect dialect = dialectOf(&client);
-    if (dialect.references == References::Keys && remoteType(entry, dialect) == nullptr)
-        dialect.references = References::None;
+    clients::Dialect dialect = client.dialect;
+    // Windsurf had another key before it moved its config out of this folder.
+    if (client.configFile().endsWith("/.codeium/windsurf/mcp_config.json"))
+        dialect.urlKey = "serverUrl";
+    if (dialect.references == clients::References::Keys && remoteType(entry, dialect) == nullptr)
+        dialect.references = clients::References::None;
     QStringList importedVariables;
     for (const Json::Member& variable : clients::Launch::fieldsOf(original)["env"].members())
         importedVariables += QString::fromStdString(variable.key);

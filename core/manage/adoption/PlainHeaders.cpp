@@ -44,12 +44,12 @@ bool addVariableKey(PlainHeaders& plain, const Header& header, const QStringList
 }
 
 /// What stands for one `${VAR}` or `${VAR:-default}` in the client's config.
-QString referenceFor(const QRegularExpressionMatch& match, const Dialect& dialect, QStringList& differences)
+QString referenceFor(const QRegularExpressionMatch& match, const clients::Dialect& dialect, QStringList& differences)
 {
     const QString name = match.captured(1);
-    if (dialect.references == References::Braced || dialect.references == References::EnvPrefix) {
+    if (dialect.references == clients::References::Braced || dialect.references == clients::References::EnvPrefix) {
         differences += QString("needs the variable %1 in the client's environment").arg(name);
-        return dialect.references == References::Braced ? match.captured() : QString("${env:%1}").arg(name);
+        return dialect.references == clients::References::Braced ? match.captured() : QString("${env:%1}").arg(name);
     }
     differences += QString("needs ${%1} in its headers replaced by that variable's value").arg(name);
     return match.captured();
@@ -57,13 +57,14 @@ QString referenceFor(const QRegularExpressionMatch& match, const Dialect& dialec
 
 } // namespace
 
-PlainHeaders plainHeaders(const Options& options, const Dialect& dialect, const QStringList& importedVariables)
+PlainHeaders plainHeaders(const Options& options, const clients::Dialect& dialect, const QStringList& importedVariables)
 {
     PlainHeaders plain;
     addFileHeaders(plain, options);
     for (const QString& line : options.headers) {
         const auto header = parseHeader(line);
-        if (!header || (dialect.references == References::Keys && addVariableKey(plain, *header, importedVariables)))
+        if (!header
+            || (dialect.references == clients::References::Keys && addVariableKey(plain, *header, importedVariables)))
             continue;
         const QString value = QString::fromUtf8(header->value);
         QString written;

@@ -3,7 +3,7 @@
 
 #include "base/protocol/Json.h"
 #include "base/settings/Headers.h"
-#include "manage/adoption/Dialect.h"
+#include "manage/clients/Client.h"
 
 namespace bk::adoption {
 
@@ -16,6 +16,7 @@ struct PlainHeaders {
 };
 
 /// `importedVariables` names those of the entry's own variables that came from this config, and so may return to it.
-PlainHeaders plainHeaders(const Options& options, const Dialect& dialect, const QStringList& importedVariables);
+PlainHeaders plainHeaders(const Options& options, const clients::Dialect& dialect,
+                          const QStringList& importedVariables);
 
 } // namespace bk::adoption

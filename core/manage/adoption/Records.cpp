@@ -6,7 +6,7 @@
 namespace bk::adoption {
 namespace {
 
-constexpr qint64 largestRecords = 256 << 20;
+constexpr qint64 maxRecordsBytes = 256 << 20;
 
 Result<Records> parseRecords(const Json& root)
 {
@@ -37,7 +37,7 @@ QString recordsFile()
 
 Result<Records> loadRecords()
 {
-    return readFileIfPresent(recordsFile(), largestRecords).and_then([](const auto& bytes) -> Result<Records> {
+    return readFileIfPresent(recordsFile(), maxRecordsBytes).and_then([](const auto& bytes) -> Result<Records> {
         if (!bytes)
             return Records();
         return parseRecords(Json::parse(*bytes).value_or(Json())).transform_error([](const QString& why) {

@@ -57,7 +57,10 @@ Result<Config> givePlain(const Settings& settings, const Config& config, const S
                          Restored& restored)
 {
     const Client& client = *restored.client;
-    const auto entry = settings.require(clients::Launch::read(server.definition).value_or(clients::Launch()).entry);
+    const QString name = clients::Launch::read(server.definition).value_or(clients::Launch()).entry;
+    if (const UnreadableEntry* unreadable = settings.findUnreadable(name))
+        return fail(unreadable->error);
+    const auto entry = settings.require(name);
     if (entry && !entry->enabled && entry->kind() != Kind::Adapter)
         restored.notes += QString("\"%1\" was switched off in Bridgekeeper, and is on again.").arg(server.name);
     if (record != nullptr && (!entry || isStillAsImported(*entry, *record, client)))
@@ -283,6 +286,7 @@ Restoration eject()
     if (restoration.errors.isEmpty()) {
         for (const clients::Installation& lost : clients::installations())
             keep(restoration, clients::forgetInstallations(lost.entry));
+        keep(restoration, clients::markEjected());
     }
     keep(restoration, autostart::setEnabled(false));
     return restoration;

@@ -9,7 +9,7 @@
 namespace bk::adoption {
 namespace {
 
-constexpr qsizetype longestSnippet = 1 << 20;
+constexpr qsizetype maxSnippetLength = 1 << 20;
 
 bool isOneDefinition(const Json& value)
 {
@@ -45,7 +45,7 @@ Result<clients::JsonText> parseSnippet(const QByteArray& bytes)
 
 Result<std::vector<PastedServer>> readSnippet(const QString& text)
 {
-    if (text.size() > longestSnippet)
+    if (text.size() > maxSnippetLength)
         return fail("the snippet is longer than 1 MiB; paste just the servers");
     const auto parsed = parseSnippet(withoutByteOrderMark(text.toUtf8()).value_or(QByteArray()));
     if (!parsed)

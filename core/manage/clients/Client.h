@@ -1,4 +1,4 @@
-// The MCP clients that Bridgekeeper can install an entry in. All that differs between them is in clientTable().
+// The MCP clients that Bridgekeeper installs in and imports from. All that differs between them is in clientTable().
 #pragma once
 
 #include "base/platform/Result.h"
@@ -12,6 +12,31 @@ namespace bk::clients {
 
 /// What a client's parser accepts. Each kind of JSON allows all that the one before does.
 enum class Syntax { Json, JsonWithComments, JsonWithTrailingCommas, Toml };
+
+/// How a config refers to a variable of the client's environment.
+enum class References {
+    None,
+    /// `${VAR}`
+    Braced,
+    /// `${env:VAR}`
+    EnvPrefix,
+    /// `bearer_token_env_var` and `env_http_headers`
+    Keys,
+};
+
+/// How a client's config defines a server that the client reaches without Bridgekeeper.
+struct Dialect {
+    bool honoursFolder = false;
+    /// Whether `command` may hold the arguments too.
+    bool splitsCommand = false;
+    /// Null for a client that starts only programs.
+    const char* urlKey = "url";
+    const char* headersKey = "headers";
+    /// The `type` of each kind of remote server: empty when none is written, null for a kind it cannot reach.
+    const char* httpType = "";
+    const char* sseType = "";
+    References references = References::None;
+};
 
 struct Client {
     /// The value of --client.
@@ -37,6 +62,7 @@ struct Client {
     bool locksConfig = false;
     /// A sentence on what the user must do before the client sees a change; empty when it notices by itself.
     const char* afterEdit = "";
+    Dialect dialect;
 
     QString configFile() const { return locate(UserFolders::current()); }
     /// The first part of `text` that this client would replace with a variable's value; empty when there is none.

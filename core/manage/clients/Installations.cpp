@@ -42,6 +42,11 @@ Result<> updateInstallations(const std::function<void(Installations&)>& update)
     return after == before ? Result<>() : writePrivateFile(installationsFile(), after);
 }
 
+QString ejectionMarker()
+{
+    return paths::stateFolder() + "/ejected";
+}
+
 /// Reads each config once.
 class LossFinder {
 public:
@@ -70,8 +75,8 @@ QString installationsFile()
 std::vector<Installation> installations()
 {
     // A damaged record costs only the notice of a loss, and the next edit of each config fills it again.
-    constexpr qint64 largestRecord = 16 << 20;
-    const Json rows = readFile(installationsFile(), largestRecord).and_then(Json::parse).value_or(Json());
+    constexpr qint64 maxRecordBytes = 16 << 20;
+    const Json rows = readFile(installationsFile(), maxRecordBytes).and_then(Json::parse).value_or(Json());
     Installations all;
     for (const Json& row : rows.elements()) {
         if (const auto client = findClient(row["client"].toText())) {
@@ -119,6 +124,16 @@ Result<> forgetInstallations(const QString& entry, const Client* client)
     });
 }
 
+bool isEjected()
+{
+    return QFile::exists(ejectionMarker());
+}
+
+Result<> markEjected()
+{
+    return writePrivateFile(ejectionMarker(), {});
+}
+
 Result<> recordEdit(const Client& client, const Config& before, const Config& after)
 {
     const auto row = findClient(client.id);
@@ -127,6 +142,8 @@ Result<> recordEdit(const Client& client, const Config& before, const Config& af
     const QString file = client.configFile();
     const auto had = launchesIn(before);
     const auto has = launchesIn(after);
+    if (has.size() > had.size())
+        QFile::remove(ejectionMarker());
     const auto wasTakenOut = [&](const Installation& one) {
         return !has.contains(one.name)
                && std::ranges::any_of(had, [&one](const auto& named) { return named.second.entry == one.entry; });

@@ -30,6 +30,10 @@ Result<> repair(const Installation& installation);
 /// Accepts the loss: in one client or, for null, in all.
 Result<> forgetInstallations(const QString& entry, const Client* client = nullptr);
 
+/// Whether `eject` has run, and nothing has been installed since.
+bool isEjected();
+Result<> markEjected();
+
 /// For changeConfig(): brings the record in line with an edit.
 Result<> recordEdit(const Client& client, const Config& before, const Config& after);
 

@@ -27,8 +27,8 @@ QString originFile(const Client& client)
 /// No value without a usable record, which costs no more than an empty object left in the config.
 std::optional<Origin> loadOrigin(const Client& client)
 {
-    constexpr qint64 largestRecord = 1 << 20;
-    const QJsonDocument record = qtDocument(readFile(originFile(client), largestRecord).value_or(""));
+    constexpr qint64 maxRecordBytes = 1 << 20;
+    const QJsonDocument record = qtDocument(readFile(originFile(client), maxRecordBytes).value_or(""));
     if (!record["fileExisted"].isBool())
         return {};
     const auto text = [&record](const char* key) {

@@ -8,7 +8,7 @@
 namespace bk::clients {
 namespace {
 
-constexpr size_t deepestToml = 100;
+constexpr size_t maxTomlDepth = 100;
 
 class Outliner {
 public:
@@ -29,7 +29,7 @@ public:
             items_[index].end = at_;
         }
         if (tooDeepAt_)
-            return fail(atLine(text_, *tooDeepAt_, QString("it nests deeper than %1 levels").arg(deepestToml)));
+            return fail(atLine(text_, *tooDeepAt_, QString("it nests deeper than %1 levels").arg(maxTomlDepth)));
         return std::move(items_);
     }
 
@@ -40,7 +40,7 @@ private:
 
     void stopIfTooDeep(size_t depth)
     {
-        if (depth > deepestToml && !atEnd())
+        if (depth > maxTomlDepth && !atEnd())
             tooDeepAt_ = std::exchange(at_, text_.size());
     }
 

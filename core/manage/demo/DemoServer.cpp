@@ -17,7 +17,7 @@ constexpr size_t maxSessions = 1000;
 /// Newest first. Earlier revisions would oblige the server to take batches.
 constexpr std::array revisions{"2025-11-25", "2025-06-18"};
 
-bool speaks(const QByteArray& revision)
+bool supportsRevision(const QByteArray& revision)
 {
     return std::find(revisions.begin(), revisions.end(), revision) != revisions.end();
 }
@@ -132,7 +132,7 @@ void DemoServer::initialize(const Message& request, Exchange& exchange)
 
     const Json wanted = request.param("protocolVersion");
     const Json result = Json::object(
-        {{"protocolVersion", speaks(wanted.toText().toUtf8()) ? wanted : Json::string(revisions.front())},
+        {{"protocolVersion", supportsRevision(wanted.toText().toUtf8()) ? wanted : Json::string(revisions.front())},
          {"capabilities", R"({"tools":{}})"_json},
          {"serverInfo", R"({"name":"bridgekeeper-demo"})"_json.with("version", Json::string(program::version()))}});
     sendJson(exchange, Message::reply(request.id(), result), 200, {{"Mcp-Session-Id", sessions_.front().id}});
@@ -146,7 +146,7 @@ DemoServer::Sessions::iterator DemoServer::sessionOf(Exchange& exchange)
         reject(exchange, 400, "Send `initialize` first, then its Mcp-Session-Id with every request.");
     } else if (session == sessions_.end()) {
         reject(exchange, 404, "The session has ended. Send `initialize` again.");
-    } else if (!speaks(headers.value("mcp-protocol-version", revisions.front()))) {
+    } else if (!supportsRevision(headers.value("mcp-protocol-version", revisions.front()))) {
         reject(exchange, 400, "The MCP-Protocol-Version must be the one that `initialize` returned.");
     } else {
         sessions_.splice(sessions_.begin(), sessions_, session);

@@ -16,13 +16,13 @@ using loopback::Exchange;
 struct Count {
     const char* name;
     int usual;
-    int most;
+    int maximum;
 
     Json schema() const
     {
         return Json::object({{"type", Json::string("integer")},
                              {"minimum", Json::number(1)},
-                             {"maximum", Json::number(most)},
+                             {"maximum", Json::number(maximum)},
                              {"default", Json::number(usual)}});
     }
 
@@ -30,8 +30,8 @@ struct Count {
     {
         const Json given = call.param("arguments")[name];
         const double value = given ? given.toNumber().value_or(0) : usual;
-        if (value < 1 || value > most || value != std::floor(value))
-            return fail(QString("`%1` must be a whole number from 1 to %2.").arg(name).arg(most));
+        if (value < 1 || value > maximum || value != std::floor(value))
+            return fail(QString("`%1` must be a whole number from 1 to %2.").arg(name).arg(maximum));
         return static_cast<int>(value);
     }
 };

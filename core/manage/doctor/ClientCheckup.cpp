@@ -18,7 +18,7 @@ std::optional<Finding> examineOurs(const Client& client, const clients::Launch& 
     const QString flag = QString("--client ") + client.id;
     if (!launch.isOfThisHome())
         return {};
-    if (settings != nullptr && settings->find(launch.entry) == nullptr) {
+    if (settings != nullptr && !settings->isTaken(launch.entry)) {
         return Finding{QString("connects to the entry '%1', which does not exist").arg(launch.entry),
                        "Add that entry again, or take it out: " + commandFor("uninstall", launch.entry, flag)};
     }

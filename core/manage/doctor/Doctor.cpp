@@ -58,6 +58,8 @@ void Doctor::examine(const QProcessEnvironment& login)
         file.findings.push_back({settings.error(), "Edit the file; running processes keep their last good settings."});
     else if (settings->paused)
         file.findings.push_back({"everything is paused", "Go on: `bridgekeeper resume`"});
+    for (const UnreadableEntry& entry : settings.value_or(Settings()).unreadable)
+        file.findings.push_back({entry.error, infoOf(ErrorCode::UnreadableEntry).advice});
     checkups_.push_back(examineTokenStore());
     for (const Entry& entry : settings ? settings->entries : std::vector<Entry>())
         examineEntry(entry, login);

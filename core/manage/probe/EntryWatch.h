@@ -8,12 +8,12 @@ namespace bk {
 
 class EntryWatch {
 public:
-    /// `settled` runs again and again, for as long as a state lasts, until stop().
+    /// `settled` is called repeatedly while a state lasts, until stop().
     EntryWatch(QString entry, std::function<void(const Health&)> settled);
 
     void start();
     void stop() { timer_.stop(); }
-    /// As last seen, settled or not.
+    /// The latest health, which may not have settled yet.
     const Health& health() const { return health_; }
 
 private:

@@ -11,13 +11,13 @@ namespace bk {
 namespace {
 
 /// Long enough for a first start through npx or uvx.
-constexpr Duration openingPatience = 40s;
-constexpr Duration healthPatience = 500ms;
-constexpr qsizetype longestError = 2000;
+constexpr Duration openingTimeout = 40s;
+constexpr Duration healthTimeout = 500ms;
+constexpr qsizetype maxErrorLength = 2000;
 
 QString wordsOf(const Json& error)
 {
-    return log::excerpt(error["message"].toText(), longestError);
+    return log::excerpt(error["message"].toText(), maxErrorLength);
 }
 
 bool isFromRelay(const Json& error)
@@ -27,17 +27,17 @@ bool isFromRelay(const Json& error)
 
 QString becauseOf(const QString& reason)
 {
-    return because(log::excerpt(reason, longestError));
+    return because(log::excerpt(reason, maxErrorLength));
 }
 
 } // namespace
 
 Probe::Probe(QString server, const QStringList& relay, const QProcessEnvironment& environment)
     : server_(std::move(server)), relay_({QStringList{program::path()} + relay, environment}),
-      watch_(server_, [this](const Health& health) { judgeEntry(health); }), openTimer_([this] {
-          const Health& health = witness_ == Witness::Trial ? trialHealth_ : watch_.health();
+      watch_(server_, [this](const Health& health) { checkEntry(health); }), openTimer_([this] {
+          const Health& health = healthSource_ == HealthSource::Trial ? trialHealth_ : watch_.health();
           finishOpening(fail(QString("'%1' did not answer within %2%3")
-                                 .arg(server_, formatDuration(openingPatience), becauseOf(health.lastError))));
+                                 .arg(server_, formatDuration(openingTimeout), becauseOf(health.lastError))));
       })
 {
     connect(&relay_, &ChildProcess::started, this, &Probe::onStarted);
@@ -58,7 +58,7 @@ std::unique_ptr<Probe> Probe::forTrial(const Entry& entry)
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert(trialVariable, QString::fromUtf8(QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact)));
     auto probe = std::make_unique<Probe>(entry.name, QStringList{"trial"}, environment);
-    probe->witness_ = Witness::Trial;
+    probe->healthSource_ = HealthSource::Trial;
     probe->awaitsLaunch_ = !entry.options.launch.isEmpty();
     return probe;
 }
@@ -66,8 +66,8 @@ std::unique_ptr<Probe> Probe::forTrial(const Entry& entry)
 void Probe::open(Completion<> done)
 {
     opened_ = std::move(done);
-    openTimer_.startIn(openingPatience);
-    if (witness_ == Witness::Supervisor)
+    openTimer_.startIn(openingTimeout);
+    if (healthSource_ == HealthSource::Supervisor)
         watch_.start();
     relay_.start();
 }
@@ -135,32 +135,32 @@ void Probe::listMore(const std::shared_ptr<ToolPages>& pages, const Json& cursor
 void Probe::onStarted()
 {
     stdio_ = std::make_unique<LineStream>(relay_.takeStdio(), maxRelayedBytes);
-    errors_ = std::make_unique<LineStream>(relay_.takeErrors(), 8 * longestError);
+    errors_ = std::make_unique<LineStream>(relay_.takeErrors(), 8 * maxErrorLength);
     connect(stdio_.get(), &LineStream::lineReceived, this, &Probe::onLine);
     connect(errors_.get(), &LineStream::lineReceived, this, &Probe::onErrorLine);
     stdio_->stream().setReading(true);
     errors_->stream().setReading(true);
-    ask(Method::Initialize, revision::ownHandshake().params(), std::bind_front(&Probe::onGreeted, this));
+    ask(Method::Initialize, revision::ownHandshake().params(), std::bind_front(&Probe::onHandshake, this));
 }
 
-void Probe::onGreeted(const Result<Json>& greeting)
+void Probe::onHandshake(const Result<Json>& greeting)
 {
-    if (!greeting && witness_ == Witness::Trial) {
-        // These words are meant for a model. The health that usually follows them names the cause alone.
-        lastWords_ = greeting.error();
-        return refusalTimer_.startIn(healthPatience);
+    if (!greeting && healthSource_ == HealthSource::Trial) {
+        // This error is worded for a model. A health report with only the cause usually follows, so wait for that.
+        lastError_ = greeting.error();
+        return refusalTimer_.startIn(healthTimeout);
     }
     if (!greeting)
         return finishOpening(fail(greeting.error()));
-    isGreeted_ = true;
+    hasHandshake_ = true;
     stdio_->write(Message::notification(Method::Initialized).json());
-    if (witness_ == Witness::Trial)
-        return judgeTrial();
-    // A relay answers `ping` itself. It cannot answer this, which changes nothing and which every SDK can refuse.
+    if (healthSource_ == HealthSource::Trial)
+        return checkTrial();
+    // A relay answers `ping` itself, so this harmless request is used to prove that the server responds.
     send(Method::GetPrompt, R"({"name":"bridgekeeper-connection-test"})"_json, [this](const Result<Message>& reply) {
         if (!reply)
             return finishOpening(fail(reply.error()));
-        // A server that is there may still turn the question away with a bare HTTP status, which a relay reports.
+        // A running server may reject that request with only an HTTP status, which the relay reports as an error.
         const QString words = wordsOf(reply->error());
         const bool isAbsent = isFromRelay(reply->error()) && !words.contains(" failed this call");
         finishOpening(isAbsent ? fail(words.section(' ', 1)) : Result<>());
@@ -179,22 +179,22 @@ void Probe::onLine(Line& line)
                                                          "This client only lists and calls tools.");
         return stdio_->write(answer.json());
     }
-    // A relay that cannot read a request's id answers with none, and the newest request is the one that it means.
+    // An error with no id means that the relay could not parse the newest request.
     const qint64 id = message->id().toNumber() ? message->id().bytes().toLongLong() : lastId_;
     if (const auto request = awaited_.extract(id))
         request.mapped()(*message);
 }
 
-/// A trial writes its health there, and nothing else.
+/// `trial` writes only health reports to stderr.
 void Probe::onErrorLine(const Line& line)
 {
-    const QJsonDocument health = witness_ == Witness::Trial ? qtDocument(line.text) : QJsonDocument();
+    const QJsonDocument health = healthSource_ == HealthSource::Trial ? qtDocument(line.text) : QJsonDocument();
     if (!health.isObject()) {
-        lastWords_ = line.text;
+        lastError_ = line.text;
         return;
     }
     trialHealth_ = Health::fromJson(health.object());
-    judgeTrial();
+    checkTrial();
 }
 
 void Probe::onEnded(const QString& how)
@@ -204,7 +204,7 @@ void Probe::onEnded(const QString& how)
         stdio_->readRest();
         stdio_.reset();
     }
-    const QString error = QString("the relay to '%1' %2%3").arg(server_, how, becauseOf(lastWords_));
+    const QString error = QString("the relay to '%1' %2%3").arg(server_, how, becauseOf(lastError_));
     finishOpening(fail(error));
     while (!awaited_.empty())
         awaited_.extract(awaited_.begin()).mapped()(fail(error));
@@ -212,10 +212,10 @@ void Probe::onEnded(const QString& how)
         closed();
 }
 
-void Probe::judgeEntry(const Health& health)
+void Probe::checkEntry(const Health& health)
 {
     // Some servers never answer a method that they lack.
-    if (health.state == State::Connected && isGreeted_)
+    if (health.state == State::Connected && hasHandshake_)
         return finishOpening({});
     if (isTrouble(health.state)) {
         finishOpening(fail(QString("'%1' cannot be reached (%2)%3; `bridgekeeper logs` may say more")
@@ -223,9 +223,9 @@ void Probe::judgeEntry(const Health& health)
     }
 }
 
-void Probe::judgeTrial()
+void Probe::checkTrial()
 {
-    if (trialHealth_.state == State::Connected && isGreeted_)
+    if (trialHealth_.state == State::Connected && hasHandshake_)
         return finishOpening({});
     if (!trialHealth_.lastError.isEmpty() && !(awaitsLaunch_ && trialHealth_.state == State::Reconnecting))
         finishOpening(fail(trialHealth_.lastError));

@@ -36,8 +36,8 @@ public:
     void close(std::function<void()> done);
 
 private:
-    /// Who knows whether the server is there.
-    enum class Witness { Supervisor, Trial };
+    /// Where the server's health is reported.
+    enum class HealthSource { Supervisor, Trial };
 
     void send(Method method, const Json& params, Completion<Message> done);
     void ask(Method method, const Json& params, Completion<Json> done);
@@ -45,33 +45,33 @@ private:
                   const Completion<std::vector<Json>>& done);
 
     void onStarted();
-    void onGreeted(const Result<Json>& greeting);
+    void onHandshake(const Result<Json>& greeting);
     void onLine(Line& line);
     void onErrorLine(const Line& line);
     void onEnded(const QString& how);
-    void judgeEntry(const Health& health);
-    void judgeTrial();
+    void checkEntry(const Health& health);
+    void checkTrial();
     void finishOpening(const Result<>& result);
 
     QString server_;
-    Witness witness_ = Witness::Supervisor;
+    HealthSource healthSource_ = HealthSource::Supervisor;
     /// The relay starts the program behind a URL, which needs time before it listens.
     bool awaitsLaunch_ = false;
     ChildProcess relay_;
     std::unique_ptr<LineStream> stdio_;
     std::unique_ptr<LineStream> errors_;
-    QString lastWords_;
+    QString lastError_;
 
     Completion<> opened_;
     std::function<void()> closed_;
     std::map<qint64, Completion<Message>> awaited_;
     qint64 lastId_ = 0;
-    bool isGreeted_ = false;
+    bool hasHandshake_ = false;
 
     EntryWatch watch_;
     Health trialHealth_;
     Timer openTimer_;
-    Timer refusalTimer_{[this] { finishOpening(fail(lastWords_)); }};
+    Timer refusalTimer_{[this] { finishOpening(fail(lastError_)); }};
 };
 
 } // namespace bk

@@ -10,11 +10,11 @@
 namespace bk {
 
 ChangeWatcher::ChangeWatcher()
-    : timer_([this] { look(); }), settings_(fileIdentity(paths::settingsFile())),
+    : timer_([this] { check(); }), settings_(fileIdentity(paths::settingsFile())),
       program_(fileIdentity(program::path()))
 {
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ChangeWatcher::lookSoon);
-    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &ChangeWatcher::lookSoon);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, &ChangeWatcher::checkSoon);
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, &ChangeWatcher::checkSoon);
     connect(&versionCheck_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
         if (code == 0 && status == QProcess::NormalExit)
             emit programReplaced();
@@ -25,7 +25,7 @@ ChangeWatcher::ChangeWatcher()
     watch();
 }
 
-void ChangeWatcher::lookSoon()
+void ChangeWatcher::checkSoon()
 {
     // Editors and installers write in several steps.
     timer_.ensureStartedIn(200ms);
@@ -35,15 +35,22 @@ void ChangeWatcher::lookSoon()
 void ChangeWatcher::watch()
 {
     const QStringList watched = watcher_.files() + watcher_.directories();
-    for (const QString& file : {paths::settingsFile(), program::path()}) {
-        for (const QString& path : {file, QFileInfo(file).absolutePath()}) {
-            if (!watched.contains(path) && QFileInfo::exists(path))
-                watcher_.addPath(path);
-        }
+    QStringList wanted;
+    for (const QString& file : {paths::settingsFile(), program::path()})
+        wanted << file << QFileInfo(file).absolutePath();
+    // An upgrade may only point a linked folder at another version.
+    for (QFileInfo step(program::path()); !step.isRoot(); step = QFileInfo(step.absolutePath())) {
+        if (step.isSymLink())
+            wanted << step.absolutePath();
+    }
+    wanted.removeDuplicates();
+    for (const QString& path : std::as_const(wanted)) {
+        if (!watched.contains(path) && QFileInfo::exists(path))
+            watcher_.addPath(path);
     }
 }
 
-void ChangeWatcher::look()
+void ChangeWatcher::check()
 {
     watch();
     // A file that is missing or empty is probably in the middle of being saved.
@@ -51,7 +58,7 @@ void ChangeWatcher::look()
         !now.isEmpty() && std::exchange(settings_, now) != now)
         emit settingsChanged();
     if (versionCheck_.state() != QProcess::NotRunning)
-        return lookSoon();
+        return checkSoon();
     if (const QByteArray now = fileIdentity(program::path()); !now.isEmpty() && std::exchange(program_, now) != now)
         versionCheck_.start(program::path(), {"--version"});
 }

@@ -13,17 +13,17 @@ class ChangeWatcher : public QObject {
 public:
     ChangeWatcher();
 
-    /// Looks now, for a system that has run out of file watches.
-    void lookSoon();
+    /// Checks both files without waiting for a notification, since a system may have run out of file watches.
+    void checkSoon();
 
 signals:
     void settingsChanged();
-    /// Another program stands in the place of ours, and it runs.
+    /// The program's file has been replaced, and the new one starts.
     void programReplaced();
 
 private:
     void watch();
-    void look();
+    void check();
 
     QFileSystemWatcher watcher_;
     Timer timer_;

@@ -26,7 +26,7 @@ private:
 
     QFileSystemWatcher watcher_;
     Timer timer_;
-    /// Of every watched file, so that a neighbour's change costs no parsing.
+    /// The identity of every watched file, so that a change to another file in its folder causes no parsing.
     QByteArrayList identities_;
     std::map<QString, QStringList> losses_;
 };

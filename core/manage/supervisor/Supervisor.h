@@ -6,6 +6,7 @@
 #include "base/platform/LocalSocket.h"
 #include "base/settings/Settings.h"
 #include "manage/supervisor/ChangeWatcher.h"
+#include "manage/supervisor/IdleExit.h"
 #include "manage/supervisor/LossWatcher.h"
 #include "manage/supervisor/WorkerProcess.h"
 
@@ -20,12 +21,16 @@ public:
     /// Whose environment the workers get.
     enum class Environment { Own, Login };
 
+    /// One that a client started on demand ends once nothing uses it; see IdleExit.
+    enum class Lifetime { UntilQuit, OnDemand };
+
     /// Null when another process hosts the Supervisor of this home.
-    static Result<std::unique_ptr<Supervisor>> start(Environment environment = Environment::Own);
+    static Result<std::unique_ptr<Supervisor>> start(Environment environment = Environment::Own,
+                                                     Lifetime lifetime = Lifetime::UntilQuit);
 
     explicit Supervisor(FileLock lock);
 
-    /// Tells everyone that this is on purpose, ends the workers, then emits finished(false).
+    /// Tells every peer that the end is deliberate, lets the workers finish their calls, then emits finished(false).
     void quit();
 
 signals:
@@ -40,29 +45,38 @@ private:
         std::optional<Report> report;
         /// What an observer was last sent.
         Status published;
-        /// The entry whose activity it follows, and whether it has yet to hear of a change.
+        /// The entry whose activity it follows, and whether a change to that is still to be sent.
         QString followed;
-        bool isActivityOwed = false;
+        bool hasUnsentActivity = false;
 
         bool is(control::Role role) const { return hello && hello->role == role; }
     };
 
     void accept(std::unique_ptr<Stream> stream);
     void receive(Peer& peer, const control::Packet& packet);
-    void greet(Peer& peer);
-    Result<> obey(const control::Order& order);
-    void tell(control::Role role, const QString& entry, const control::Packet& packet);
+    void receiveReport(Peer& peer, const Report& report);
+    void handleHello(Peer& peer);
+    Result<> handleOrder(const control::Order& order);
+    void sendTo(control::Role role, const QString& entry, const control::Packet& packet);
 
     void reload();
-    void inherit(const Entry& entry);
+    void adoptFromClient(const Entry& entry);
     void apply(Settings settings);
+    void updateWorker(const Entry& entry, const Entry& previous);
     void reconcile();
     void onWorkerChanged();
+
+    bool hasClients() const;
+    bool hasCallsInFlight() const;
+    bool hasLaunchedProgram() const;
     void pollWorkers();
-    void upgradeIfIdle();
+    void onPollAnswered();
+    bool shouldEndAsUnused();
+    void advanceUpgrade();
 
     Status status() const;
-    void record(const QString& entry, Activity news);
+    EntryStatus statusOf(const Entry& entry, const std::vector<const Peer*>& peers) const;
+    void recordActivity(const QString& entry, Activity activity);
     void publish();
     void publishSoon();
 
@@ -79,7 +93,10 @@ private:
     ChangeWatcher changes_;
     LossWatcher losses_;
     Timer publishTimer_;
-    Timer upgradeTimer_;
+    Timer pollTimer_;
+    bool isUpgradePending_ = false;
+    /// Set for Lifetime::OnDemand.
+    std::optional<IdleExit> idleExit_;
 };
 
 } // namespace bk

@@ -6,7 +6,7 @@
 namespace bk {
 namespace {
 
-/// A worker drains for 5 s at most, then says goodbye to its server.
+/// A stopping worker reports every 2 s while it waits for calls. One that is silent for this long is killed.
 constexpr Duration stopTime = 8s;
 
 } // namespace
@@ -38,9 +38,13 @@ void WorkerProcess::setWanted(bool wanted)
     reconcile();
 }
 
-void WorkerProcess::restart(Duration retryInterval)
+void WorkerProcess::setRetryInterval(Duration interval)
 {
-    policy_ = RestartPolicy(Backoff(retryInterval));
+    policy_ = RestartPolicy(Backoff(interval));
+}
+
+void WorkerProcess::restart()
+{
     stop();
     retry();
 }
@@ -51,10 +55,10 @@ void WorkerProcess::retry()
     reconcile();
 }
 
-void WorkerProcess::expectEnd()
+void WorkerProcess::postponeKill()
 {
-    wanted_ = false;
-    startTimer_.stop();
+    if (isStopping_)
+        killTimer_.startIn(stopTime);
 }
 
 Report WorkerProcess::report() const
@@ -68,7 +72,7 @@ Report WorkerProcess::report() const
     return report;
 }
 
-/// The one function that moves what is so toward what is wanted.
+/// Starts or stops the process, so that it runs exactly when it is wanted.
 void WorkerProcess::reconcile()
 {
     startTimer_.stop();

@@ -17,15 +17,17 @@ public:
     ~WorkerProcess() override;
 
     void setWanted(bool wanted);
-    /// Replaces a running worker. Forgets past crashes, and paces later ones by this interval.
-    void restart(Duration retryInterval);
+    /// Forgets past crashes, and paces the restarts after later ones by this interval.
+    void setRetryInterval(Duration interval);
+    /// Replaces a running worker. The new one starts once the old one has ended.
+    void restart();
     /// Skips the wait after a crash.
     void retry();
-    /// The worker is about to end by itself, and is not to be replaced.
-    void expectEnd();
+    /// A stopping worker has reported calls in flight, so it gets more time before it is killed.
+    void postponeKill();
 
     bool isRunning() const { return process_.state() != QProcess::NotRunning; }
-    /// Whether it has been asked to end, so that its reports no longer describe the entry.
+    /// Whether it has been asked to end.
     bool isStopping() const { return isStopping_; }
     /// Its pid and restarts and, while it is down, why and until when.
     Report report() const;

@@ -19,7 +19,7 @@ Result<> startSupervisor()
         environment.insert(paths::homeVariable, home);
     if (!qEnvironmentVariableIsEmpty(auth::TokenStore::noKeychainVariable))
         environment.insert(auth::TokenStore::noKeychainVariable, "1");
-    return program::startDetached({program::path(), "supervise", "--login-environment"}, environment);
+    return program::startDetached({program::path(), "supervise", "--login-environment", "--on-demand"}, environment);
 }
 
 } // namespace
@@ -93,7 +93,7 @@ void Connector::onRequest()
     if (reporter_.catchUp() || wantsSupervisor_)
         return;
     // Nobody could tell us of changes since the Supervisor quit.
-    if (const auto settings = loadSettings()) {
+    if (const auto settings = loadSettings(); settings && settings->findUnreadable(entry_.name) == nullptr) {
         const Entry* entry = settings->find(entry_.name);
         follow(entry != nullptr ? std::optional(settings->inForce(*entry)) : std::nullopt);
     }
