@@ -28,6 +28,7 @@ find_package(simdjson REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(valijson REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
 
 include(cmake/PackHardening.cmake)
 include(cmake/Targets.cmake)

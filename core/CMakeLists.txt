@@ -31,6 +31,7 @@ bk_library(demo manage/demo http_server protocol)
 qt_add_resources(manifest_resources ${PROJECT_SOURCE_DIR}/resources/manifests.qrc OPTIONS --no-compress)
 target_sources(adapter PRIVATE ${manifest_resources})
 target_link_libraries(adapter PRIVATE valijson)
+target_link_libraries(http_server PRIVATE Boost::headers)
 # toml++ is used as headers only: its shared library would pass streams and exceptions between two C++ runtimes.
 target_include_directories(clients SYSTEM PRIVATE
     $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

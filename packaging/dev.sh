@@ -3,10 +3,13 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# Debian 12's default Boost is older than 1.81, and later systems have no package of that version.
+boost=libboost-dev
+if grep -qs bookworm /etc/os-release; then boost=libboost1.81-dev; fi
 packages=(
     binutils ca-certificates libc6-dev ninja-build
     libcli11-dev libcurl4-openssl-dev libvalijson-dev libgl-dev librapidcheck-dev libsimdjson-dev
-    libsecret-1-0 libtomlplusplus-dev
+    "$boost" libsecret-1-0 libtomlplusplus-dev
     qt6-base-dev qt6-qpa-plugins qtkeychain-qt6-dev
 )
 # llvm-22 puts names in the sanitizers' stack traces.

@@ -60,7 +60,7 @@ jobs:
       - name: Install the libraries
         # Homebrew has no RapidCheck.
         run: |
-          brew install cli11 cmake ninja qtbase qtkeychain simdjson tomlplusplus valijson
+          brew install boost cli11 cmake ninja qtbase qtkeychain simdjson tomlplusplus valijson
           "$VCPKG_INSTALLATION_ROOT/vcpkg" install rapidcheck --triplet arm64-osx
       - name: Build
         # Homebrew's libraries run on no macOS older than this one, and the bundle should say so.
@@ -96,7 +96,7 @@ jobs:
           # curl-winssl trusts the certificates of Windows itself, so the installer needs to bring none.
           pacboy: >-
             curl-winssl:p cli11:p cmake:p gcc:p ninja:p nsis:p qt6-base:p qtkeychain:p simdjson:p
-            tomlplusplus:p
+            boost:p tomlplusplus:p
       - name: Install the libraries that MSYS2 lacks
         run: |
           "$(cygpath "$VCPKG_INSTALLATION_ROOT")/vcpkg" install rapidcheck valijson --triplet x64-mingw-static

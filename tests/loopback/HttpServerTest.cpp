@@ -64,6 +64,7 @@ void HttpServerTest::refusesWhatItCannotRead_data()
     QTest::newRow("no length") << "POST / HTTP/1.1\r\nTransfer-Encoding: chunked" << 411;
     QTest::newRow("large body") << "POST / HTTP/1.1\r\nContent-Length: 101" << 413;
     QTest::newRow("large head") << "GET /" + QString(HttpServer::maxHeadBytes, 'a') + " HTTP/1.1" << 431;
+    QTest::newRow("many headers") << "GET / HTTP/1.1" + QString("\r\nA: 1").repeated(12'000) << 431;
 }
 
 void HttpServerTest::refusesWhatItCannotRead()

@@ -1,7 +1,5 @@
-// An HTTP/1.1 request, and the parser of its head.
+// An HTTP/1.1 request that has arrived in full.
 #pragma once
-
-#include "base/platform/Result.h"
 
 #include <QByteArrayList>
 #include <QMap>
@@ -20,9 +18,6 @@ struct HttpRequest {
     bool keepAlive = true;
 
     QByteArray path() const { return target.split('?').first(); }
-
-    /// Reads the request line and the headers, without the blank line that ends them.
-    static Result<HttpRequest> fromHead(const QByteArray& head);
 };
 
 } // namespace bk::loopback

@@ -1,12 +1,32 @@
+// The only file that includes Boost.Beast, which is slow to compile.
 #include "transport/server/HttpServer.h"
 
 #include <QNetworkProxy>
 #include <QTcpSocket>
 
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+
 #include <optional>
 
 namespace bk::loopback {
 namespace {
+
+namespace http = boost::beast::http;
+
+HttpRequest requestFrom(const http::request<http::string_body>& message)
+{
+    const auto bytes = [](const auto& text) { return QByteArray(text.data(), qsizetype(text.size())); };
+    HttpRequest request{.method = bytes(message.method_string()),
+                        .target = bytes(message.target()),
+                        .body = bytes(message.body()),
+                        .keepAlive = message.version() == 11 && message.keep_alive()};
+    for (const auto& field : message) {
+        QByteArray& value = request.headers[bytes(field.name_string()).toLower()];
+        value += (value.isEmpty() ? "" : ", ") + bytes(field.value());
+    }
+    return request;
+}
 
 /// Reads one connection's requests, each after the one before has been answered.
 class RequestReader : public QObject {
@@ -23,51 +43,54 @@ public:
 private:
     void read()
     {
-        if (answering_ || !socket_.isOpen() || (!request_ && !readHead()))
+        if (answering_)
             return;
-        request_->body +=
-            socket_.read(std::min(bodyBytes_ - request_->body.size(), qsizetype(socket_.bytesAvailable())));
-        if (request_->body.size() < bodyBytes_)
-            return;
-        Exchange& exchange = startExchange(*std::exchange(request_, std::nullopt));
-        connect(
-            &exchange, &Exchange::finished, this,
-            [this] {
-                answering_ = false;
-                read();
-            },
-            Qt::QueuedConnection);
+        if (!parser_) {
+            parser_.emplace().header_limit(HttpServer::maxHeadBytes);
+            parser_->body_limit(maxBodyBytes_);
+            headBytes_ = 0;
+        }
+        while (!parser_->is_done()) {
+            if (!parseMore(*parser_))
+                return;
+        }
+        Exchange& exchange = startExchange(requestFrom(parser_->get()));
+        parser_.reset();
+        const auto readNext = [this] {
+            answering_ = false;
+            read();
+        };
+        connect(&exchange, &Exchange::finished, this, readNext, Qt::QueuedConnection);
         handler_(exchange);
     }
 
-    /// Returns whether a head has arrived that is fit to serve.
-    bool readHead()
+    /// Returns false when more bytes must arrive first, or when the request has been rejected.
+    bool parseMore(http::request_parser<http::string_body>& parser)
     {
-        while (!head_.endsWith("\r\n\r\n")) {
-            if (socket_.bytesAvailable() == 0)
-                return false;
-            head_ += socket_.readLine(HttpServer::maxHeadBytes);
-            if (head_.size() > HttpServer::maxHeadBytes)
-                return refuse(431, QString("The headers may have %1 bytes at most.").arg(HttpServer::maxHeadBytes));
-        }
-        auto request = HttpRequest::fromHead(std::exchange(head_, {}).trimmed());
-        if (!request)
-            return refuse(400, request.error());
-        if (request->headers.contains("transfer-encoding"))
-            return refuse(411, "Send the body with a Content-Length.");
-        bool isNumber = false;
-        bodyBytes_ = request->headers.value("content-length", "0").toLongLong(&isNumber);
-        if (!isNumber || bodyBytes_ < 0)
-            return refuse(400, "The Content-Length must be a whole number.");
-        if (bodyBytes_ > maxBodyBytes_)
-            return refuse(413, QString("The body may have %1 bytes at most.").arg(maxBodyBytes_));
-        if (request->headers.value("expect").toLower() == "100-continue")
+        if (!socket_.isOpen() || socket_.bytesAvailable() == 0)
+            return false;
+        const bool wasInHead = !parser.is_header_done();
+        const QByteArray bytes = socket_.peek(HttpServer::maxHeadBytes);
+        boost::beast::error_code error;
+        const qint64 used = socket_.skip(qint64(parser.put(boost::asio::buffer(bytes.data(), bytes.size()), error)));
+        // Beast applies its limit to each piece of a head, and not to their sum.
+        headBytes_ += wasInHead ? used : 0;
+        if (error == http::error::header_limit || headBytes_ > HttpServer::maxHeadBytes)
+            return reject(431, QString("The headers may have %1 bytes at most.").arg(HttpServer::maxHeadBytes));
+        if (error == http::error::need_more)
+            return used > 0;
+        if (error == http::error::body_limit)
+            return reject(413, QString("The body may have %1 bytes at most.").arg(maxBodyBytes_));
+        if (error)
+            return reject(400, QString("This is not an HTTP/1.1 request: %1.").arg(error.message().c_str()));
+        if (parser.get().count(http::field::transfer_encoding) > 0)
+            return reject(411, "Send the body with a Content-Length.");
+        if (wasInHead && boost::beast::iequals(parser.get()[http::field::expect], "100-continue"))
             socket_.write("HTTP/1.1 100 Continue\r\n\r\n");
-        request_ = std::move(*request);
         return true;
     }
 
-    bool refuse(int status, const QString& reason)
+    bool reject(int status, const QString& reason)
     {
         startExchange({.keepAlive = false}).respondWithText(status, reason);
         return false;
@@ -82,9 +105,8 @@ private:
     QTcpSocket& socket_;
     HttpServer::Handler handler_;
     qsizetype maxBodyBytes_;
-    QByteArray head_;
-    std::optional<HttpRequest> request_;
-    qsizetype bodyBytes_ = 0;
+    std::optional<http::request_parser<http::string_body>> parser_;
+    qint64 headBytes_ = 0;
     bool answering_ = false;
     bool used_ = false;
 };

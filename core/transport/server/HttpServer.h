@@ -1,6 +1,7 @@
 // A small HTTP/1.1 server that listens on 127.0.0.1 only. It keeps connections alive and bounds what it reads.
 #pragma once
 
+#include "base/platform/Result.h"
 #include "transport/server/Exchange.h"
 
 #include <QTcpServer>
