@@ -41,6 +41,10 @@ void SchemaTest::eachKeywordTellsGoodFromBad_data()
     row(R"({"type":"integer"})", "5000000000", "1.5");
     row(R"({"type":["string","null"]})", "null", "0");
     row(R"({"enum":[1,{"a":1,"b":2}]})", R"({"b":2.0,"a":1})", R"("1")");
+    row(R"({"propertyNames":{"enum":[1,"a"],"type":"string","minimum":5}})", R"({"a":1})", R"({"1":1})");
+    row(R"({"type":["integer","number"]})", "1.5", R"("1")");
+    row(R"({"const":[]})", "[]", "{}");
+    row(R"({"enum":[null,{}]})", "{}", R"("")");
     row(R"({"const":false})", "false", "0");
     row(R"({"minimum":1,"exclusiveMaximum":3})", "1", "3");
     row(R"({"exclusiveMinimum":1,"maximum":3})", "3", "1");

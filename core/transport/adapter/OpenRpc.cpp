@@ -116,9 +116,7 @@ private:
                 member.value = copy(member.value);
             return Json::object(members);
         }
-        case KeywordKind::Count:
-        case KeywordKind::Names:
-        case KeywordKind::Other: break;
+        case KeywordKind::Value: break;
         }
         if (planSchema(Json::object({{keyword, setting}}), {}))
             return setting;

@@ -43,35 +43,32 @@ QJsonValue valueIn(const Adapter& adapter)
     return {};
 }
 
-class RulesConstraint : public valijson::constraints::PolyConstraint {
+class RuleConstraint : public valijson::constraints::PolyConstraint {
 public:
-    explicit RulesConstraint(const std::vector<ValueRule>& rules) : rules_(&rules) {}
+    explicit RuleConstraint(ValueRule rule) : rule_(std::move(rule)) {}
 
     bool validate(const Adapter& target, const Context& context, valijson::ValidationResults* results) const override
     {
-        const QJsonValue value = valueIn(target);
-        return std::ranges::all_of(*rules_, [&](const ValueRule& rule) {
-            const QString fault = rule(value);
-            if (results && !fault.isEmpty())
-                results->pushError(context, fault.toStdString());
-            return fault.isEmpty();
-        });
+        const QString fault = rule_(valueIn(target));
+        if (results && !fault.isEmpty())
+            results->pushError(context, fault.toStdString());
+        return fault.isEmpty();
     }
 
 private:
-    Constraint* cloneInto(void* memory) const override { return new (memory) RulesConstraint(*this); }
-    size_t sizeOf() const override { return sizeof(RulesConstraint); }
+    Constraint* cloneInto(void* memory) const override { return new (memory) RuleConstraint(*this); }
+    size_t sizeOf() const override { return sizeof(RuleConstraint); }
 
-    const std::vector<ValueRule>* rules_;
+    ValueRule rule_;
 };
 
-class RulesBuilder : public valijson::ConstraintBuilder {
+class RuleBuilder : public valijson::ConstraintBuilder {
 public:
-    explicit RulesBuilder(const SchemaPlan& plan) : plan_(plan) {}
+    explicit RuleBuilder(const SchemaPlan& plan) : plan_(plan) {}
 
     valijson::constraints::Constraint* make(const Adapter& index) const override
     {
-        return new RulesConstraint(plan_.rules.at(static_cast<size_t>(index.asInteger())));
+        return new RuleConstraint(plan_.rules.at(static_cast<size_t>(index.asInteger())));
     }
 
 private:
@@ -104,23 +101,17 @@ QString firstFault(const valijson::ValidationResults& results)
 
 } // namespace
 
-struct Schema::Compiled {
-    SchemaPlan plan;
-    valijson::Schema schema;
-};
-
 Result<Schema> Schema::compile(const Json& schema, const QString& place)
 {
-    auto plan = planSchema(schema, place);
+    const auto plan = planSchema(schema, place);
     if (!plan)
         return fail(plan.error());
-    const auto compiled = std::make_shared<Compiled>();
-    compiled->plan = std::move(*plan);
+    const auto compiled = std::make_shared<valijson::Schema>();
     try {
         valijson::SchemaParser parser;
         // The parser deletes its builders.
-        parser.addConstraintBuilder(SchemaPlan::rulesKeyword, new RulesBuilder(compiled->plan));
-        parser.populateSchema(QtJsonAdapter(compiled->plan.structure), compiled->schema);
+        parser.addConstraintBuilder(SchemaPlan::ruleKeyword, new RuleBuilder(*plan));
+        parser.populateSchema(QtJsonAdapter(plan->structure), *compiled);
     } catch (const std::exception& error) {
         return fail(place + ": " + error.what());
     }
@@ -135,7 +126,7 @@ Result<> Schema::check(const Json& object) const
     if (!document.isObject())
         return fail(object.isObject() ? "cannot be checked: " + syntaxFault(object.bytes()) : "must be a JSON object");
     const auto validates = [&](valijson::ValidationResults* faults) {
-        return valijson::Validator().validate(compiled_->schema, QtJsonAdapter(document.object()), faults);
+        return valijson::Validator().validate(*compiled_, QtJsonAdapter(document.object()), faults);
     };
     try {
         if (validates(nullptr))

@@ -5,6 +5,10 @@
 
 #include <memory>
 
+namespace valijson {
+class Schema;
+}
+
 namespace bk {
 
 class Schema {
@@ -17,8 +21,7 @@ public:
     Result<> check(const Json& object) const;
 
 private:
-    struct Compiled;
-    std::shared_ptr<const Compiled> compiled_;
+    std::shared_ptr<const valijson::Schema> compiled_;
 };
 
 } // namespace bk

@@ -49,15 +49,21 @@ private:
         return {};
     }
 
-    int add(std::vector<ValueRule> rules)
+    QJsonObject withRule(ValueRule rule)
     {
-        plan_.rules.push_back(std::move(rules));
-        return int(plan_.rules.size()) - 1;
+        plan_.rules.push_back(std::move(rule));
+        return {{SchemaPlan::ruleKeyword, int(plan_.rules.size()) - 1}};
     }
 
     QJsonObject never(const QString& fault)
     {
-        return {{SchemaPlan::rulesKeyword, add({[fault](const QJsonValue&) { return fault; }})}};
+        return withRule([fault](const QJsonValue&) { return fault; });
+    }
+
+    /// valijson's own messages do not say which types or values would pass.
+    QJsonObject withFault(const QJsonObject& test, const QString& fault)
+    {
+        return {{"if", test}, {"else", never(fault)}};
     }
 
     QJsonObject schema(const Json& node, const QString& place, Owner owner)
@@ -68,34 +74,25 @@ private:
             return reject(place, "must be a schema: an object, true or false");
 
         QJsonObject out;
-        std::vector<ValueRule> rules;
+        QJsonArray parts;
         const auto members = node.members();
         for (const auto& [keyword, setting] : members) {
             const QString key = QString::fromStdString(keyword);
             const QString here = place + '.' + key;
             switch (kindOfKeyword(keyword)) {
             case KeywordKind::Annotation:
-            case KeywordKind::Definitions:
-            case KeywordKind::Reference: break;
+            case KeywordKind::Definitions: break;
+            case KeywordKind::Reference: parts += reference(setting.toText(), here, owner); break;
             case KeywordKind::Schemas: out[key] = schemas(key, setting, here, owner); break;
             case KeywordKind::SchemasByName: out[key] = schemasByName(key, setting, here, owner); break;
-            case KeywordKind::Count: out[key] = count(setting, here); break;
-            case KeywordKind::Names: out[key] = names(setting, here); break;
-            case KeywordKind::Other:
-                if (const auto rule = valueRule(keyword, setting))
-                    rules.insert(keyword == "pattern" ? rules.end() : rules.begin(), *rule);
-                else
-                    reject(here, rule.error());
+            case KeywordKind::Value: parts += valueKeyword(key, setting, here); break;
             }
         }
-        if (!rules.empty())
-            out[SchemaPlan::rulesKeyword] = add(std::move(rules));
         if (members["additionalProperties"] == "false"_json && out.contains("properties"))
             out["additionalProperties"] =
                 never("is unknown; expected: " + out["properties"].toObject().keys().join(", "));
-        if (const Json target = members["$ref"])
-            return allOf({reference(target.toText(), place + ".$ref", owner), out});
-        return out;
+        parts.prepend(out);
+        return allOf(parts);
     }
 
     QJsonValue schemas(const QString& key, const Json& setting, const QString& place, Owner owner)
@@ -129,12 +126,42 @@ private:
         return out;
     }
 
-    int count(const Json& setting, const QString& place)
+    QJsonObject valueKeyword(const QString& key, const Json& setting, const QString& place)
     {
-        const int number = QJsonValue(setting.toNumber().value_or(-1)).toInt(-1);
-        if (number < 0)
-            reject(place, "must be a whole number from 0 to 2147483647");
-        return number;
+        static const QMap<QString, QString> comparisons{
+            {"minimum", "at least"}, {"exclusiveMinimum", "more than"}, {"enum", "one of"},
+            {"maximum", "at most"},  {"exclusiveMaximum", "less than"}, {"const", "exactly"},
+        };
+        const QJsonValue value = qtDocument('[' + setting.bytes() + ']')[0];
+        if (key == "type")
+            return type(value.isArray() ? value.toArray() : QJsonArray{value}, place);
+        if (key == "required")
+            return {{key, names(setting, place)}};
+        if (key == "minItems" || key == "maxItems" || key == "minProperties" || key == "maxProperties")
+            return value.toInt(-1) < 0 ? reject(place, "must be a whole number from 0 to 2147483647")
+                                       : QJsonObject{{key, value}};
+        if (!comparisons.contains(key)) {
+            const auto rule = valueRule(key.toStdString(), setting);
+            return rule ? withRule(*rule) : reject(place, rule.error());
+        }
+        if (key == "enum" && value.toArray().isEmpty())
+            return reject(place, "must be a list of one value or more");
+        if (key.endsWith("imum") && !value.isDouble())
+            return reject(place, "must be a number");
+        return withFault({{key, value}}, QString("must be %1 %2").arg(comparisons[key], setting.bytes()).left(500));
+    }
+
+    QJsonObject type(const QJsonArray& names, const QString& place)
+    {
+        static const QStringList known{"null", "boolean", "number", "integer", "string", "array", "object"};
+        const QStringList types = QVariant(names.toVariantList()).toStringList();
+        if (types.isEmpty() || !std::ranges::all_of(types, [](const QString& name) { return known.contains(name); }))
+            return reject(place, "must be one of " + known.join(", ") + ", or a list of those");
+        // valijson's integers have 32 bits, so an integer is checked as a number that is a multiple of 1.
+        const bool needsWhole = types.contains("integer") && !types.contains("number");
+        QJsonObject test = needsWhole ? withRule(valueRule("multipleOf", "1"_json).value()) : QJsonObject();
+        test["type"] = QJsonArray::fromStringList(QStringList(types).replaceInStrings("integer", "number"));
+        return withFault(test, "must be of type " + types.join(" or "));
     }
 
     QJsonArray names(const Json& setting, const QString& place)
@@ -193,14 +220,12 @@ KeywordKind kindOfKeyword(const std::string& keyword)
          {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "items", "additionalItems", "contains",
           "additionalProperties", "propertyNames"}},
         {SchemasByName, {"properties", "dependencies"}},
-        {Count, {"minItems", "maxItems", "minProperties", "maxProperties"}},
-        {Names, {"required"}},
     };
     for (const auto& [kind, keywords] : kinds) {
         if (keywords.contains(keyword))
             return kind;
     }
-    return keyword.starts_with("x-") ? Annotation : Other;
+    return keyword.starts_with("x-") ? Annotation : Value;
 }
 
 Result<SchemaPlan> planSchema(const Json& schema, const QString& place)

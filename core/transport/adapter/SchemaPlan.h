@@ -1,4 +1,4 @@
-// Vets a JSON Schema, and splits it into the structure that valijson walks and the rules for single values.
+// Checks a JSON Schema for mistakes, which valijson would ignore, and rewrites it into the form that valijson runs.
 #pragma once
 
 #include "transport/adapter/ValueRules.h"
@@ -9,18 +9,17 @@ namespace bk {
 
 struct SchemaPlan {
     /// The keyword in `structure` whose value is an index into `rules`.
-    static constexpr const char* rulesKeyword = "rules";
+    static constexpr const char* ruleKeyword = "rule";
 
     QJsonObject structure;
-    /// In each list, the first fault is the one reported.
-    std::vector<std::vector<ValueRule>> rules;
+    std::vector<ValueRule> rules;
 };
 
 /// An error starts with the place of the mistake, of which `place` is the root.
 Result<SchemaPlan> planSchema(const Json& schema, const QString& place);
 
 /// What a keyword holds.
-enum class KeywordKind { Annotation, Definitions, Reference, Schemas, SchemasByName, Count, Names, Other };
+enum class KeywordKind { Annotation, Definitions, Reference, Schemas, SchemasByName, Value };
 KeywordKind kindOfKeyword(const std::string& keyword);
 
 } // namespace bk

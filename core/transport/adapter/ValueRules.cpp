@@ -1,99 +1,44 @@
 #include "transport/adapter/ValueRules.h"
 
-#include "base/protocol/QtJson.h"
-
 #include <QJsonArray>
-#include <QJsonObject>
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QSet>
 
 #include <cmath>
-#include <map>
 
 namespace bk {
 namespace {
-
-using Test = std::function<bool(const QJsonValue&)>;
-
-ValueRule ruleFrom(Test passes, const QString& fault)
-{
-    return [passes = std::move(passes), fault](const QJsonValue& value) { return passes(value) ? QString() : fault; };
-}
-
-QString shownAs(const Json& setting)
-{
-    return QString::fromUtf8(setting.bytes());
-}
 
 bool isWhole(double number)
 {
     return std::trunc(number) == number;
 }
 
-/// The same for values that are equal, whatever their key order and spelling.
-QByteArray canonical(const QJsonValue& value)
+Result<ValueRule> uniqueItemsRule(const Json& setting)
 {
-    return QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact);
-}
-
-Result<ValueRule> typeRule(const Json& setting)
-{
-    static const std::map<QString, Test> types{
-        {"null", &QJsonValue::isNull},
-        {"boolean", &QJsonValue::isBool},
-        {"number", &QJsonValue::isDouble},
-        {"integer", [](const QJsonValue& value) { return value.isDouble() && isWhole(value.toDouble()); }},
-        {"string", &QJsonValue::isString},
-        {"array", &QJsonValue::isArray},
-        {"object", &QJsonValue::isObject},
+    if (setting.type() != Json::Type::Boolean)
+        return fail("must be true or false");
+    return [isOn = setting.isTrue()](const QJsonValue& value) {
+        const QJsonArray items = isOn ? value.toArray() : QJsonArray();
+        // Qt writes equal values alike, whatever their key order and spelling.
+        QSet<QByteArray> distinct;
+        for (const QJsonValue item : items)
+            distinct.insert(QJsonDocument(QJsonArray{item}).toJson(QJsonDocument::Compact));
+        return distinct.size() == items.size() ? "" : "must not hold the same item twice";
     };
-    QStringList names;
-    for (const Json& name : setting.isArray() ? setting.elements() : std::vector{setting})
-        names += name.toText();
-    if (names.isEmpty() || !std::ranges::all_of(names, [](const QString& name) { return types.contains(name); }))
-        return fail("must be null, boolean, number, integer, string, array or object, or a list of those");
-    return ruleFrom(
-        [names](const QJsonValue& value) {
-            return std::ranges::any_of(names, [&value](const QString& name) { return types.at(name)(value); });
-        },
-        "must be of type " + names.join(" or "));
 }
 
-Result<ValueRule> choiceRule(const Json& choices)
+Result<ValueRule> multipleRule(const Json& setting)
 {
-    QSet<QByteArray> allowed;
-    for (const QJsonValue choice : qtDocument(choices.bytes()).array())
-        allowed.insert(canonical(choice));
-    if (allowed.isEmpty())
-        return fail("must be a list of one value or more");
-    return ruleFrom([allowed](const QJsonValue& value) { return allowed.contains(canonical(value)); },
-                    "must be one of " + shownAs(choices).left(500));
-}
-
-bool hasNoRepeats(const QJsonValue& value)
-{
-    const QJsonArray items = value.toArray();
-    QSet<QByteArray> seen;
-    for (const QJsonValue item : items)
-        seen.insert(canonical(item));
-    return seen.size() == items.size();
-}
-
-Result<ValueRule> numberRule(const Json& setting, bool (*holds)(double, double), const QString& relation)
-{
-    const auto bound = setting.toNumber();
-    if (!bound)
-        return fail("must be a number");
-    return ruleFrom([holds, bound = *bound](
-                        const QJsonValue& value) { return !value.isDouble() || holds(value.toDouble(), bound); },
-                    QString("must be %1 %2").arg(relation, shownAs(setting)));
-}
-
-bool isMultiple(double number, double divisor)
-{
-    // 0.3 is a multiple of 0.1, though their doubles are not.
-    const double tolerance = isWhole(divisor) ? 0 : std::abs(number) * 1e-15;
-    return std::abs(std::remainder(number, divisor)) <= tolerance;
+    const double divisor = setting.toNumber().value_or(0);
+    if (divisor <= 0)
+        return fail("must be above 0");
+    return [divisor, fault = QString("must be a multiple of " + setting.bytes())](const QJsonValue& value) {
+        // 0.3 is a multiple of 0.1, though their doubles are not.
+        const double tolerance = isWhole(divisor) ? 0 : std::abs(value.toDouble()) * 1e-15;
+        return std::abs(std::remainder(value.toDouble(), divisor)) <= tolerance ? QString() : fault;
+    };
 }
 
 Result<ValueRule> lengthRule(const Json& setting, bool isMinimum)
@@ -101,13 +46,12 @@ Result<ValueRule> lengthRule(const Json& setting, bool isMinimum)
     const double bound = setting.toNumber().value_or(-1);
     if (bound < 0 || !isWhole(bound))
         return fail("must be a whole number, 0 or more");
-    return ruleFrom(
-        [bound, isMinimum](const QJsonValue& value) {
-            const auto length =
-                double(std::ranges::count_if(value.toString(), [](QChar c) { return !c.isLowSurrogate(); }));
-            return !value.isString() || (isMinimum ? length >= bound : length <= bound);
-        },
-        QString("must be %1 %2 characters long").arg(isMinimum ? "at least" : "at most", shownAs(setting)));
+    const auto fault = QString("must be at %1 %2 characters long").arg(isMinimum ? "least" : "most", setting.bytes());
+    return [bound, isMinimum, fault](const QJsonValue& value) {
+        const auto length =
+            double(std::ranges::count_if(value.toString(), [](QChar c) { return !c.isLowSurrogate(); }));
+        return !value.isString() || (isMinimum ? length >= bound : length <= bound) ? QString() : fault;
+    };
 }
 
 /// JSON Schema's patterns are JavaScript's, in which `$`, `.` and `\u` differ from PCRE's.
@@ -139,13 +83,14 @@ Result<ValueRule> patternRule(const QString& pattern, const QString& fault)
     if (!expression.isValid())
         return fail("is not a regular expression: " + expression.errorString());
     // PCRE bounds the work at each starting position, but not the number of positions.
-    constexpr qsizetype longestSearched = 20'000;
+    constexpr qsizetype maxSearchedLength = 20'000;
     return [expression, fault, isAnchored = pattern.startsWith('^')](const QJsonValue& value) -> QString {
         if (!value.isString())
             return {};
         const QString text = value.toString();
-        if (!isAnchored && text.size() > longestSearched)
-            return QString("must be at most %1 characters long to be checked against its pattern").arg(longestSearched);
+        if (!isAnchored && text.size() > maxSearchedLength)
+            return QString("must be at most %1 characters long to be checked against its pattern")
+                .arg(maxSearchedLength);
         const auto match = expression.match(text);
         if (!match.isValid())
             return "is too long or intricate to be checked against its pattern";
@@ -174,22 +119,8 @@ Result<ValueRule> formatRule(const QString& format)
 
 Result<ValueRule> valueRule(const std::string& keyword, const Json& setting)
 {
-    if (keyword == "type")
-        return typeRule(setting);
-    if (keyword == "enum")
-        return choiceRule(setting);
-    if (keyword == "const")
-        return choiceRule(Json::array({setting}));
-    if (keyword == "minimum")
-        return numberRule(setting, [](double a, double b) { return a >= b; }, "at least");
-    if (keyword == "maximum")
-        return numberRule(setting, [](double a, double b) { return a <= b; }, "at most");
-    if (keyword == "exclusiveMinimum")
-        return numberRule(setting, [](double a, double b) { return a > b; }, "more than");
-    if (keyword == "exclusiveMaximum")
-        return numberRule(setting, [](double a, double b) { return a < b; }, "less than");
     if (keyword == "multipleOf")
-        return setting.toNumber() > 0 ? numberRule(setting, isMultiple, "a multiple of") : fail("must be above 0");
+        return multipleRule(setting);
     if (keyword == "minLength" || keyword == "maxLength")
         return lengthRule(setting, keyword == "minLength");
     if (keyword == "pattern") {
@@ -198,12 +129,8 @@ Result<ValueRule> valueRule(const std::string& keyword, const Json& setting)
     }
     if (keyword == "format")
         return formatRule(setting.toText());
-    if (keyword == "uniqueItems") {
-        if (setting.type() != Json::Type::Boolean)
-            return fail("must be true or false");
-        return ruleFrom([on = setting.isTrue()](const QJsonValue& value) { return !on || hasNoRepeats(value); },
-                        "must not hold the same item twice");
-    }
+    if (keyword == "uniqueItems")
+        return uniqueItemsRule(setting);
     return fail("this keyword cannot be checked; remove it, or say it in the description");
 }
 

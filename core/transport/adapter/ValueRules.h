@@ -1,5 +1,5 @@
-// The JSON Schema keywords that look at one value alone. valijson's own take integers to have 32 bits, stop counting
-// characters at a NUL, overflow the stack in std::regex and compare every pair of items.
+// The JSON Schema keywords that valijson 1.0 gets wrong. It truncates a number before `multipleOf`, stops counting
+// characters at a NUL, overflows the stack in std::regex, and compares every pair of items for `uniqueItems`.
 #pragma once
 
 #include "base/protocol/Json.h"
@@ -10,7 +10,7 @@
 
 namespace bk {
 
-/// Says what is wrong with a value, as in "must be a string"; empty if nothing is.
+/// Says what is wrong with a value, as in "must have the format date"; empty if nothing is.
 using ValueRule = std::function<QString(const QJsonValue&)>;
 
 /// The rule that a keyword with this setting stands for. An error for any keyword that cannot be checked.
