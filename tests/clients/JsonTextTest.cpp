@@ -98,6 +98,7 @@ void JsonTextTest::acceptsOnlyWhatTheClientDoes()
     QCOMPARE(faultIn("{\n// note\n}", Syntax::JsonWithComments), "");
     VERIFY_CONTAINS(faultIn("{\"a\": [\n1,\n]}", Syntax::JsonWithComments), "line 2: this client allows no comma");
     QCOMPARE(faultIn("{\"a\": [\n1,\n]}", Syntax::JsonWithTrailingCommas), "");
+    VERIFY_CONTAINS(faultIn("{/*\n*/\"a\": [,]}", Syntax::JsonWithTrailingCommas), "line 2: a comma");
 }
 
 void JsonTextTest::refusesToSetAMemberOfAnythingButAnObject()

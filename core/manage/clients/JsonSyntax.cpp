@@ -1,155 +1,75 @@
 #include "manage/clients/JsonSyntax.h"
 
+#include "base/platform/Bytes.h"
 #include "base/platform/Words.h"
 #include "base/protocol/Json.h"
+
+#include <QJsonDocument>
 
 namespace bk::clients {
 namespace {
 
-/// Walks the structure and leaves each string, number and literal to Json. A step that fails returns false.
-class SyntaxChecker {
-public:
-    SyntaxChecker(const QByteArray& text, Syntax syntax) : text_(text), syntax_(syntax), blanked_{text, text} {}
+constexpr std::string_view punctuation = " \t\r\n,:[]{}";
 
-    Result<Blanked> run()
-    {
-        if (skipSpace() && (atEnd() || value(0)) && (atEnd() || reject("there is more text after the last bracket")))
-            return blanked_;
-        return fail(error_);
+/// The length of the comment, string, bare word or single character that `rest` starts with. 0 if it is never closed.
+size_t tokenLength(std::string_view rest)
+{
+    if (rest.starts_with("//"))
+        return std::min(rest.find_first_of("\r\n"), rest.size());
+    if (rest.starts_with("/*")) {
+        const size_t end = rest.find("*/", 2);
+        return end == std::string_view::npos ? 0 : end + 2;
     }
-
-private:
-    bool atEnd() const { return at_ >= text_.size(); }
-    char next() const { return atEnd() ? '\0' : text_[at_]; }
-
-    bool reject(const QString& why) { return rejectAt(at_, atEnd() ? "the text ends too early; " + why : why); }
-
-    bool rejectAt(qsizetype offset, const QString& why)
-    {
-        error_ = atLine(text_, offset, why);
-        return false;
+    if (rest.starts_with('"')) {
+        size_t end = rest.find_first_of("\"\\\n", 1);
+        while (end < rest.size() && rest[end] == '\\')
+            end = rest.find_first_of("\"\\\n", end + 2);
+        return end < rest.size() && rest[end] == '"' ? end + 1 : 0;
     }
+    return punctuation.contains(rest[0]) ? 1 : std::min(rest.find_first_of(" \t\r\n,:[]{}/\"", 1), rest.size());
+}
 
-    void skipTo(std::string_view stops)
-    {
-        while (!atEnd() && !stops.contains(next()))
-            ++at_;
-    }
-
-    bool skipSpace()
-    {
-        for (;;) {
-            while (next() == ' ' || next() == '\t' || next() == '\r' || next() == '\n')
-                ++at_;
-            const QByteArrayView rest = QByteArrayView(text_).sliced(at_);
-            if (!rest.startsWith("//") && !rest.startsWith("/*"))
-                return true;
-            if (!comment())
-                return false;
+/// Checks each token by itself, and blanks out comments and trailing commas.
+Result<Blanked> blankExtensions(const QByteArray& text, Syntax syntax)
+{
+    Blanked blanked{text, text};
+    char previous = '[';
+    std::optional<qsizetype> commaAfterItem;
+    for (qsizetype at = 0, length = 0; at < text.size(); at += length) {
+        const std::string_view rest = viewOf(text).substr(size_t(at));
+        const char first = rest[0];
+        length = qsizetype(tokenLength(rest));
+        if (rest.starts_with("//") || rest.starts_with("/*")) {
+            if (syntax < Syntax::JsonWithComments)
+                return fail(atLine(text, at, "this client allows no comments"));
+            if (length == 0)
+                return fail(atLine(text, at, "a comment is never closed"));
+            if (rest.starts_with("//"))
+                blanked.lineCommentEnds.push_back(at + length);
+            std::fill_n(blanked.code.data() + at, length, ' ');
+            std::fill_n(blanked.standard.data() + at, length, ' ');
+            continue;
+        }
+        if (length == 0)
+            return fail(atLine(text, at, "a string has no closing quote"));
+        if (!punctuation.contains(first) && !Json::parse(text.sliced(at, length))) {
+            return fail(atLine(
+                text, at,
+                first == '"' ? R"(a string is not valid; it must be UTF-8, with \\ for a backslash and \t for a tab)"
+                             : "this is not JSON; a file must be UTF-8, and text needs double quotes"));
+        }
+        if (commaAfterItem && (first == ']' || first == '}')) {
+            if (syntax < Syntax::JsonWithTrailingCommas)
+                return fail(atLine(text, *commaAfterItem, "this client allows no comma after the last item"));
+            blanked.standard[*commaAfterItem] = ' ';
+        }
+        if (!QChar::isSpace(uchar(first))) {
+            commaAfterItem = first == ',' && previous != '[' && previous != '{' ? std::optional(at) : std::nullopt;
+            previous = first;
         }
     }
-
-    bool comment()
-    {
-        if (syntax_ < Syntax::JsonWithComments)
-            return reject("this client allows no comments");
-        const qsizetype start = at_;
-        if (text_[start + 1] == '/') {
-            skipTo("\r\n");
-            blanked_.lineCommentEnds.push_back(at_);
-        } else if (const qsizetype end = text_.indexOf("*/", start + 2); end >= 0) {
-            at_ = end + 2;
-        } else {
-            return reject("a comment is never closed");
-        }
-        std::fill_n(blanked_.code.data() + start, at_ - start, ' ');
-        std::fill_n(blanked_.standard.data() + start, at_ - start, ' ');
-        return true;
-    }
-
-    /// Like every step that reads a token, it also reads the space after it.
-    bool expect(char wanted, const char* why)
-    {
-        if (next() != wanted)
-            return reject(why);
-        ++at_;
-        return skipSpace();
-    }
-
-    bool value(int depth)
-    {
-        if (depth >= Json::maxDepth)
-            return reject(QString("it nests deeper than %1 levels").arg(Json::maxDepth));
-        switch (next()) {
-        case '{': return container('}', depth);
-        case '[': return container(']', depth);
-        case '"': return string();
-        default: return atom();
-        }
-    }
-
-    bool container(char close, int depth)
-    {
-        const bool isObject = close == '}';
-        ++at_;
-        if (!skipSpace())
-            return false;
-        while (next() != close) {
-            if ((isObject && !key()) || !value(depth + 1))
-                return false;
-            if (next() == close)
-                break;
-            const qsizetype comma = at_;
-            if (!expect(',', isObject ? "a comma or } is missing" : "a comma or ] is missing"))
-                return false;
-            if (next() == close) {
-                if (syntax_ < Syntax::JsonWithTrailingCommas)
-                    return rejectAt(comma, "this client allows no comma after the last item");
-                blanked_.standard[comma] = ' ';
-            }
-        }
-        ++at_;
-        return skipSpace();
-    }
-
-    bool key()
-    {
-        if (next() != '"')
-            return reject("a name in double quotes is missing");
-        return string() && expect(':', "a colon is missing");
-    }
-
-    bool string()
-    {
-        const qsizetype start = at_++;
-        for (skipTo("\"\\\n"); next() == '\\'; skipTo("\"\\\n"))
-            at_ = std::min(at_ + 2, text_.size());
-        if (next() != '"')
-            return rejectAt(start, "a string has no closing quote");
-        ++at_;
-        return scalar(start, R"(a string is not valid; it must be UTF-8, with \\ for a backslash and \t for a tab)");
-    }
-
-    bool atom()
-    {
-        const qsizetype start = at_;
-        skipTo(" \t\r\n,:/\"[]{}");
-        if (at_ == start)
-            return reject("a value is missing");
-        return scalar(start, "this is not JSON; a file must be UTF-8, and text needs double quotes");
-    }
-
-    bool scalar(qsizetype start, const char* why)
-    {
-        return Json::parse(text_.sliced(start, at_ - start)) ? skipSpace() : rejectAt(start, why);
-    }
-
-    const QByteArray& text_;
-    Syntax syntax_;
-    Blanked blanked_;
-    qsizetype at_ = 0;
-    QString error_;
-};
+    return blanked;
+}
 
 } // namespace
 
@@ -158,7 +78,21 @@ Result<Blanked> checkSyntax(const QByteArray& text, Syntax syntax)
     // Standard JSON suits every client, and this reads it many times faster.
     if (Json::parse(text))
         return Blanked{text, text};
-    return SyntaxChecker(text, syntax).run();
+    auto blanked = blankExtensions(text, syntax);
+    if (!blanked || blanked->standard.trimmed().isEmpty())
+        return blanked;
+    const auto json = Json::parse(blanked->standard);
+    if (json)
+        return blanked;
+    // simdjson does not say where a fault is. Qt's parser does, with an offset just past it.
+    QJsonParseError error;
+    QJsonDocument::fromJson(blanked->standard, &error);
+    QString why = "a comma, colon, bracket or value is missing or misplaced";
+    if (error.error == QJsonParseError::DeepNesting)
+        why = QString("it nests deeper than %1 levels").arg(Json::maxDepth);
+    else if (error.error == QJsonParseError::NoError)
+        why = json.error();
+    return fail(atLine(text, std::clamp<qsizetype>(error.offset - 1, 0, text.size()), why));
 }
 
 } // namespace bk::clients

@@ -1,4 +1,5 @@
-// Checks JSON as a client would read it, and names the line of the first fault.
+// Checks JSON as a client would read it, and names the line of a fault.
+// No packaged parser tells where comments and trailing commas are, so those are blanked out here before parsing.
 #pragma once
 
 #include "manage/clients/Client.h"
