@@ -8,8 +8,8 @@ namespace bk {
 
 QByteArray readAnswer()
 {
-    constexpr qsizetype longestAnswer = 256;
-    return native::readStandardInput(longestAnswer, 3s).split('\n').constFirst().trimmed();
+    constexpr qsizetype maxAnswerBytes = 256;
+    return native::readStandardInput(maxAnswerBytes, 3s).split('\n').constFirst().trimmed();
 }
 
 } // namespace bk

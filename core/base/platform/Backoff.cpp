@@ -27,10 +27,10 @@ Duration ReopenPolicy::afterEnd(Duration uptime, bool broughtEvents)
 {
     constexpr Duration goodRun = 1s;
     const bool endedEarly = uptime < goodRun;
-    const bool keepsEnding = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
+    const bool endedEarlyTwice = std::exchange(hasEndedEarly_, endedEarly) && endedEarly;
     if (!endedEarly || broughtEvents)
         backoff_.reset();
-    if (!keepsEnding)
+    if (!endedEarlyTwice)
         return shortestWait;
     return broughtEvents ? std::min(backoff_.next(), goodRun) : backoff_.next();
 }

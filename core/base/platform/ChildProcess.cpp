@@ -14,7 +14,7 @@ namespace bk {
 namespace {
 
 /// In case the keeper is killed while it works.
-constexpr Duration lastResort = 4500ms;
+constexpr Duration killDelay = 4500ms;
 /// What `#!/usr/bin/env node` exits with when node is not on PATH, and what cmd.exe does.
 constexpr int commandNotFound = thisSystem == System::Windows ? 9009 : 127;
 
@@ -142,8 +142,8 @@ void ChildProcess::stop()
     shellQuery_.reset();
     if (!isRunning())
         return;
-    tree_->letGo();
-    killTimer_.ensureStartedIn(lastResort);
+    tree_->beginStop();
+    killTimer_.ensureStartedIn(killDelay);
 }
 
 std::optional<qint64> ChildProcess::pid() const

@@ -9,12 +9,12 @@ namespace {
 using enum ErrorCode;
 using Step = RemedyStep;
 
-constexpr const char* mendIt = "Mend what the error names, then try again:";
+constexpr const char* fixAndRetry = "Mend what the error names, then try again:";
 constexpr const char* checkUrl = "Check the URL: an MCP endpoint usually ends in /mcp or /sse. Once it answers:";
 constexpr const char* checkNetwork = "The server does not answer. Check your network and any VPN. Then:";
 
 constexpr std::array table{
-    ErrorInfo{None, "", mendIt, Step::Retry},
+    ErrorInfo{None, "", fixAndRetry, Step::Retry},
     ErrorInfo{Misconfigured, "misconfigured", "Mend what the error names, then:", Step::Restart},
     ErrorInfo{UnreadableEntry, "unreadable-entry",
               "Upgrade Bridgekeeper if a newer release wrote it. Otherwise correct or delete it in that file.",
@@ -40,21 +40,21 @@ constexpr std::array table{
     ErrorInfo{BadGateway, "bad-gateway",
               "A proxy answers, but the server behind it does not. Once that is back:", Step::Retry},
     ErrorInfo{NotFound, "not-found", checkUrl, Step::Retry},
-    ErrorInfo{SessionInDoubt, "session-in-doubt", mendIt, Step::Retry},
-    ErrorInfo{SessionLost, "session-lost", mendIt, Step::Retry},
+    ErrorInfo{SessionInDoubt, "session-in-doubt", fixAndRetry, Step::Retry},
+    ErrorInfo{SessionLost, "session-lost", fixAndRetry, Step::Retry},
     ErrorInfo{NeedsLogin, "needs-login", "Sign in:", Step::Login},
     ErrorInfo{Unauthorized, "unauthorized", "The server refuses its credentials. Give it a current token:", Step::Set,
               "--header 'Authorization: Bearer TOKEN'"},
     ErrorInfo{HandshakeRefused, "handshake-refused",
               "The server answers, but does not accept the client's handshake. Its log may say why:", Step::Logs},
-    ErrorInfo{Rejected, "rejected", mendIt, Step::Retry},
+    ErrorInfo{Rejected, "rejected", fixAndRetry, Step::Retry},
     ErrorInfo{ConnectionCut, "connection-cut", checkNetwork, Step::Retry},
     ErrorInfo{ProcessEnded, "process-ended", "The server's program keeps ending. Its output says why:", Step::Logs},
     ErrorInfo{WorkerEnded, "worker-ended", "Bridgekeeper's own worker ended. Its log may say why:", Step::Logs},
     ErrorInfo{TimedOut, "timed-out", checkNetwork, Step::Retry},
     ErrorInfo{Stalled, "stalled",
               "It may only be busy. If it is stuck, end its calls and restart it:", Step::RestartNow, "--now"},
-    ErrorInfo{Closed, "closed", mendIt, Step::Retry},
+    ErrorInfo{Closed, "closed", fixAndRetry, Step::Retry},
 };
 
 } // namespace

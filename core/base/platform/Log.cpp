@@ -17,7 +17,7 @@ namespace log {
 namespace {
 
 constexpr qint64 rotationBytes = 1 << 20;
-constexpr qsizetype shortestSecret = 6;
+constexpr qsizetype minSecretLength = 6;
 constexpr qsizetype maxTokens = 1000;
 
 /// The window works on files in a thread of its own.
@@ -30,7 +30,7 @@ QString logPath;
 /// Returns whether it is new. The caller holds the mutex.
 bool insertSecret(const QString& secret)
 {
-    if (secret.size() < shortestSecret || knownSecrets.contains(secret))
+    if (secret.size() < minSecretLength || knownSecrets.contains(secret))
         return false;
     knownSecrets += secret;
     return true;
@@ -71,7 +71,7 @@ QString olderFile(const QString& path)
 
 void addSecret(const QString& secret)
 {
-    if (secret.size() < shortestSecret)
+    if (secret.size() < minSecretLength)
         return;
     const std::scoped_lock lock(secretsMutex);
     for (const QString& form : secrets::formsOf(secret)) {

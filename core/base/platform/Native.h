@@ -43,7 +43,7 @@ qint64 appendToFile(const QString& path, const QByteArray& bytes);
 /// Never blocks: what stderr cannot take is dropped.
 void offerToStandardError(const QByteArray& bytes);
 /// One read. A pipe is waited for only so long; empty when nothing has come by then.
-QByteArray readStandardInput(qsizetype limit, Duration pipePatience);
+QByteArray readStandardInput(qsizetype limit, Duration pipeTimeout);
 
 /// `ours` suits a Stream, and `theirs` a child or a thread. Both are empty after a failure.
 struct Pipe {

@@ -12,7 +12,7 @@ namespace bk {
 
 class ProcessTree {
 public:
-    /// Only a program that ends with its stdin has a use for a wait before it is told to.
+    /// A wait before the signal helps only a program that exits when its stdin closes.
     enum class Grace { ForClosedInput, None };
 
     struct Stdio {
@@ -29,7 +29,7 @@ public:
     virtual ~ProcessTree() = default;
 
     /// Has the tree end within 4 s, as gently as it allows.
-    virtual void letGo() = 0;
+    virtual void beginStop() = 0;
     /// Tells it to end now.
     virtual void terminate() = 0;
     virtual void kill() = 0;

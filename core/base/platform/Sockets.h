@@ -9,7 +9,7 @@ namespace bk::sockets {
 bool wasRefused(long error);
 bool wasReset(long error);
 
-/// Call before connecting to loopback. Windows would knock at a closed port for two seconds.
+/// Call before connecting to loopback. Windows would retry a closed port for two seconds.
 void reportRefusalAtOnce(qintptr socket);
 
 } // namespace bk::sockets

@@ -13,7 +13,7 @@ struct Unit {
     Duration length;
 };
 constexpr std::array units{Unit{"d", 24h}, Unit{"h", 1h}, Unit{"m", 1min}, Unit{"s", 1s}, Unit{"ms", 1ms}};
-constexpr Duration longestDuration = 365 * 24h;
+constexpr Duration maxDuration = 365 * 24h;
 
 } // namespace
 
@@ -31,7 +31,7 @@ Result<Duration> parseDuration(const QString& text)
     }
     if (read == 0 || read != text.size())
         return fail("it is not a duration; write it like 250ms, 5s or 1h30m");
-    if (total > static_cast<double>(longestDuration.count()))
+    if (total > static_cast<double>(maxDuration.count()))
         return fail("it is longer than a year");
     return Duration(std::llround(total));
 }

@@ -70,11 +70,11 @@ Result<bool> replaceUserFile(const QString& path, const FileContent& expected, c
             return cannotWrite(file.error() == QFile::NoError ? qt_error_string() : file.errorString());
         if (const auto now = readFileIfPresent(*target, expected ? expected->size() : 0); !now || *now != expected)
             return false;
-        QFile doomed(*target);
-        if (replacement ? file.commit() : !expected || doomed.remove())
+        QFile existing(*target);
+        if (replacement ? file.commit() : !expected || existing.remove())
             return true;
         if (!wait.triesAgain())
-            return cannotWrite(replacement ? file.errorString() : doomed.errorString());
+            return cannotWrite(replacement ? file.errorString() : existing.errorString());
     }
 }
 

@@ -5,7 +5,7 @@
 namespace bk::windowsCommand {
 namespace {
 
-constexpr qsizetype longestScriptLine = 8191;
+constexpr qsizetype maxScriptLineLength = 8191;
 
 /// Backslashes are text, but before a quote each pair stands for one.
 QString quoted(const QString& word, const char* innerQuote)
@@ -54,8 +54,8 @@ Result<QString> scriptLineFor(const QStringList& command)
     };
     if (line.contains('\n') || line.contains('\r'))
         return refusal("a line break");
-    if (line.size() > longestScriptLine)
-        return refusal(QString("more than %1 characters").arg(longestScriptLine));
+    if (line.size() > maxScriptLineLength)
+        return refusal(QString("more than %1 characters").arg(maxScriptLineLength));
     return line;
 }
 

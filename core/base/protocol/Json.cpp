@@ -1,4 +1,4 @@
-// The half of Json that builds and edits.
+// The part of Json that builds and edits.
 #include "base/protocol/Json.h"
 
 #include "base/platform/Bytes.h"

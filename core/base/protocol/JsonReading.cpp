@@ -1,4 +1,4 @@
-// The half of Json that reads, and the only file that knows simdjson.
+// The part of Json that reads, and the only file that knows simdjson.
 #include "base/protocol/ByteBlock.h"
 #include "base/protocol/Json.h"
 
@@ -12,7 +12,7 @@ namespace {
 namespace ondemand = simdjson::ondemand;
 static_assert(Json::padding >= simdjson::SIMDJSON_PADDING);
 
-constexpr size_t smallestBulk = 16 * 1024;
+constexpr size_t minBulkBytes = 16 * 1024;
 constexpr std::string_view whitespace = " \t\r\n";
 
 std::string_view trimmed(std::string_view text)
@@ -212,7 +212,7 @@ Result<Json> Json::parse(QByteArray text)
     std::string_view longest;
     switch (checkContainer(json.raw_, longest)) {
     case simdjson::SUCCESS:
-        if (longest.size() > smallestBulk)
+        if (longest.size() > minBulkBytes)
             json.bulk_ = longest.substr(1, trimmed(longest).size() - 2);
         return json;
     case simdjson::UTF8_ERROR: return fail("it is not valid UTF-8");

@@ -91,8 +91,8 @@ void appendEscaped(QByteArray& out, std::string_view utf8)
 {
     // Piece by piece, so that room for the worst case is never more than a piece's.
     constexpr size_t pieceSize = 4096;
-    constexpr qsizetype longestEscape = 6;
-    std::array<char, pieceSize * longestEscape> buffer;
+    constexpr qsizetype maxEscapeBytes = 6;
+    std::array<char, pieceSize * maxEscapeBytes> buffer;
     for (size_t at = 0; at < utf8.size();) {
         char* end = buffer.data();
         for (const size_t stop = std::min(at + pieceSize, utf8.size()); at < stop; ++at) {

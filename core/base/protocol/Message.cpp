@@ -8,7 +8,7 @@
 namespace bk {
 namespace {
 
-constexpr qsizetype idReach = 512;
+constexpr qsizetype idSearchBytes = 512;
 
 Message envelope(std::vector<Json::Member> members)
 {
@@ -156,7 +156,7 @@ bool echoesId(const Json& echo, const Json& id)
 
 QByteArray endsOf(const QByteArray& text)
 {
-    return text.size() > 2 * idReach ? text.first(idReach) + text.last(idReach) : text;
+    return text.size() > 2 * idSearchBytes ? text.first(idSearchBytes) + text.last(idSearchBytes) : text;
 }
 
 Json salvageId(const QByteArray& text)
@@ -165,9 +165,9 @@ Json salvageId(const QByteArray& text)
     static const QString scalar = R"re("\w+"\s*:\s*"[^"\\]*"\s*)re";
     static const QRegularExpression first(R"(\A\s*\{\s*(?:)" + scalar + R"(,\s*)*)" + id + "[,}]");
     static const QRegularExpression last(R"(,\s*)" + id + R"((?:,\s*)" + scalar + R"()*\}\s*\z)");
-    auto match = first.match(QString::fromUtf8(text.left(idReach)));
+    auto match = first.match(QString::fromUtf8(text.left(idSearchBytes)));
     if (!match.hasMatch())
-        match = last.match(QString::fromUtf8(text.right(idReach)));
+        match = last.match(QString::fromUtf8(text.right(idSearchBytes)));
     return Json::parse(match.captured(1).toUtf8()).value_or(Json());
 }
 

@@ -11,10 +11,10 @@ namespace bk {
 inline std::string readMoreStem(QString server)
 {
     // Clients put the server's name before a tool's, and some allow 60 characters for both.
-    constexpr qsizetype longestStem = 20;
+    constexpr qsizetype maxStemLength = 20;
     static const QRegularExpression invalid("[^A-Za-z0-9_-]+");
     static const QRegularExpression trimmed(R"(\A[^A-Za-z]+|[_-]+\z)");
-    const QString stem = server.replace(invalid, "_").remove(trimmed).left(longestStem).remove(trimmed);
+    const QString stem = server.replace(invalid, "_").remove(trimmed).left(maxStemLength).remove(trimmed);
     return stem.isEmpty() ? "server" : stem.toStdString();
 }
 

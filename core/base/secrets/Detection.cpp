@@ -14,10 +14,10 @@ bool suggestsSecret(QString name)
     static const QRegularExpression secret("token(?!s|iz)|secret|passw|passphrase|credential|cookie|bearer|signature|"
                                            "authorization|key(?![a-z])|(?<![a-z])(auth|pass|pat|pin|sig|jwt)(?![a-z])|"
                                            "(?<![a-z])keys|[_-]pwd?(?![a-z])|session(.?id)?\\z");
-    static const QRegularExpression harmless(
+    static const QRegularExpression notSecret(
         R"(\A-*no-|[_-](file|path|dir|url|uri|endpoint|host|port|mode|type|method|name|timeout|enabled)\z)");
     name = name.replace(wordStart, "_").toLower();
-    return name.contains(secret) && !name.contains(harmless);
+    return name.contains(secret) && !name.contains(notSecret);
 }
 
 /// Whether it is made of words and short numbers, as `server-neo4j@1.2` and `myProject` are.

@@ -176,12 +176,12 @@ Result<Entry> Entry::fromJson(QJsonObject json)
 
 Result<> checkEntryName(const QString& name)
 {
-    constexpr qsizetype longestName = 100;
+    constexpr qsizetype maxNameLength = 100;
     const bool printable = std::ranges::none_of(name, [](QChar c) { return c.category() == QChar::Other_Control; });
-    if (name.isEmpty() || name.size() > longestName || !printable || name != name.trimmed() || name.startsWith('-')) {
+    if (name.isEmpty() || name.size() > maxNameLength || !printable || name != name.trimmed() || name.startsWith('-')) {
         return fail(QString("'%1' cannot be a name; use 1 to %2 printable characters, "
                             "with no dash at the start and no space at either end")
-                        .arg(log::excerpt(name, longestName), QString::number(longestName)));
+                        .arg(log::excerpt(name, maxNameLength), QString::number(maxNameLength)));
     }
     return {};
 }

@@ -13,7 +13,7 @@
 namespace bk {
 namespace {
 
-constexpr qint64 smallestResultBudget = 1000;
+constexpr qint64 minResultBudget = 1000;
 constexpr auto transportNames = namesFor<Transport>("auto", "http", "sse");
 
 Result<QString> absolutePath(const QString& path)
@@ -32,8 +32,8 @@ Result<QString> positiveDuration(const QString& text)
 
 Result<QString> resultBudget(const QString& text)
 {
-    if (const qint64 bytes = text.toLongLong(); bytes > 0 && bytes < smallestResultBudget)
-        return fail(QString("a page needs at least %1 bytes; 0 turns paging off").arg(smallestResultBudget));
+    if (const qint64 bytes = text.toLongLong(); bytes > 0 && bytes < minResultBudget)
+        return fail(QString("a page needs at least %1 bytes; 0 turns paging off").arg(minResultBudget));
     return text;
 }
 

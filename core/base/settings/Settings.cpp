@@ -13,7 +13,7 @@ namespace bk {
 namespace {
 
 constexpr qint64 maxSettingsFile = 16 << 20;
-/// Each may have a process.
+/// This is bounded because each entry may have a process.
 constexpr size_t maxEntries = 1000;
 
 Result<Settings> readEntries(QJsonObject json)

@@ -34,7 +34,7 @@ Json supportedRevisions()
     return Json::array({Json::string(revision::stateless)});
 }
 
-Message refuseRevision(const Message& request)
+Message unsupportedRevisionReply(const Message& request)
 {
     const Message reply =
         Message::errorReply(request.id(), RpcError::UnsupportedRevision, "Unsupported protocol version");
@@ -90,7 +90,7 @@ Target targetOf(const Manifest& manifest, const Message& request)
     return {};
 }
 
-Message refuseUnknown(const Message& request)
+Message unknownTargetReply(const Message& request)
 {
     if (request.method() == Method::CallTool) {
         return Message::errorReply(request.id(), RpcError::InvalidParams,
@@ -133,7 +133,7 @@ std::variant<Message, RpcCall> resolve(const Manifest& manifest, const Message& 
 {
     const Method method = request.method();
     if (const Json asked = revision::askedBy(request); asked && asked.toString() != revision::stateless)
-        return refuseRevision(request);
+        return unsupportedRevisionReply(request);
     if (method == Method::Initialize || method == Method::Discover)
         return introduction(manifest, request);
     if (method == Method::Ping)
@@ -143,7 +143,7 @@ std::variant<Message, RpcCall> resolve(const Manifest& manifest, const Message& 
 
     const Target target = targetOf(manifest, request);
     if (target.tool == nullptr)
-        return refuseUnknown(request);
+        return unknownTargetReply(request);
     auto call = target.tool->callFor(target.arguments);
     if (!call)
         return errorFor(request, RpcError::InvalidParams, "The call was not run: " + call.error());

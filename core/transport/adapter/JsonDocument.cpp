@@ -33,7 +33,7 @@ Result<Json> parseDocument(const QByteArray& bytes)
     if (json)
         return json->isObject() ? Result<Json>(compacted(*json)) : fail("the file must hold a JSON object, in { }");
 
-    // Qt's parser is the one that says where.
+    // Unlike simdjson, Qt's parser reports the position.
     const QString fault = syntaxFault(text);
     if (fault.isEmpty())
         return fail(json.error());

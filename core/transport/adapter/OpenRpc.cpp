@@ -222,7 +222,7 @@ Result<QString> firstServerUrl(const Json& root)
     return url;
 }
 
-/// Loads the manifest as a user's would be. A URL's variables belong to where it will run, so they get a stand-in.
+/// Loads the manifest as a user's would be. A URL's variables belong to where it will run, so they get a placeholder.
 Result<> checkDraft(const Json& manifest, const QByteArray& text)
 {
     if (text.size() >= Manifest::maxFile)

@@ -186,7 +186,7 @@ private:
         return referenceTo(n);
     }
 
-    /// Strikes out the definitions that lead to no other; those of a loop remain.
+    /// Repeatedly removes the definitions that lead to no other; those of a loop remain.
     bool hasLoop()
     {
         for (bool shrank = true; shrank;) {

@@ -1,5 +1,5 @@
-// The three kinds of blank in a manifest: ${VAR} in its strings, {"$arg": "x"} in params, and {x} in a resource's URI.
-// Each error starts with `place`.
+// The three kinds of placeholder in a manifest: ${VAR} in its strings, {"$arg": "x"} in params, and {x} in a resource's
+// URI. Each error starts with `place`.
 #pragma once
 
 #include "base/protocol/Json.h"

@@ -6,7 +6,7 @@
 namespace bk {
 namespace {
 
-/// Stands for curl's timer.
+/// The socket number that stands for curl's timer.
 constexpr auto noSocket = static_cast<qintptr>(CURL_SOCKET_TIMEOUT);
 
 } // namespace
@@ -103,7 +103,7 @@ void HttpClient::watch(qintptr socket, int events)
 
 void HttpClient::drive(qintptr socket, int events)
 {
-    // curl repeats its wish only when that changes, so one that has come due is kept until it is served.
+    // curl reports its timeout only when it changes, so an expired one is kept until curl has handled it.
     if (socket == noSocket && curlDue_ < systemClock().now())
         curlDue_ = never;
     int count = 0;

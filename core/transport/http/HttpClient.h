@@ -46,7 +46,7 @@ private:
     void* multi_;
     std::vector<void*> spareHandles_;
     std::unordered_map<qintptr, std::unique_ptr<Watch>> watches_;
-    /// Transfers whose owners have yet to hear of a change. They hear of it outside curl's own callbacks.
+    /// Transfers whose handlers have yet to run. They run outside curl's own callbacks.
     std::deque<HttpTransfer*> changed_;
     Instant curlDue_ = never;
     Instant timerDue_ = never;

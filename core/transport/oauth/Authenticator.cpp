@@ -37,14 +37,14 @@ void Authenticator::signIn(const Demand& demand)
 {
     if (std::exchange(isSigningIn_, true))
         return;
-    const auto onTurn = [this, demand, askedAt = QDateTime::currentDateTimeUtc()](const Result<HeldLock>& turn) {
-        if (!turn)
-            return finish(fail(turn.error()));
-        turn_ = *turn;
+    const auto onLocked = [this, demand, askedAt = QDateTime::currentDateTimeUtc()](const Result<HeldLock>& lock) {
+        if (!lock)
+            return finish(fail(lock.error()));
+        signInLock_ = *lock;
         QFile::remove(runFile("page"));
         vault_.catchUp([this, demand, askedAt](const Result<>& read) { read ? begin(demand, askedAt) : finish(read); });
     };
-    awaitLock(runFile("lock"), consentTime + 1min, this, onTurn, [this] { joinOther(); });
+    awaitLock(runFile("lock"), consentTime + 1min, this, onLocked, [this] { followOtherSignIn(); });
 }
 
 QString Authenticator::runFile(const char* suffix) const
@@ -53,7 +53,7 @@ QString Authenticator::runFile(const char* suffix) const
 }
 
 /// A user who asks while another process waits for the browser has probably closed that window.
-void Authenticator::joinOther()
+void Authenticator::followOtherSignIn()
 {
     if (asker_ != Asker::User)
         return;
@@ -77,7 +77,7 @@ void Authenticator::begin(const Demand& demand, const QDateTime& askedAt)
         showPage(page);
     };
     const auto onEnd = [this](const Result<Credentials>& granted) {
-        granted ? keep(*granted) : finish(fail(granted.error()));
+        granted ? save(*granted) : finish(fail(granted.error()));
     };
     flow_ = std::make_unique<CodeFlow>(
         *client_, resource_, CodeFlow::Plan{demand.challenge, vault_.credentials(), isDeliberate, onPage, onEnd});
@@ -94,12 +94,12 @@ void Authenticator::showPage(const QUrl& page)
     });
 }
 
-void Authenticator::keep(const Credentials& credentials)
+void Authenticator::save(const Credentials& credentials)
 {
-    vault_.lock([this, credentials](const Result<HeldLock>& turn) {
-        if (!turn)
-            return finish(fail(turn.error()));
-        vault_.beginAccount(*turn, credentials, [this](const Result<>& saved) {
+    vault_.lock([this, credentials](const Result<HeldLock>& lock) {
+        if (!lock)
+            return finish(fail(lock.error()));
+        vault_.beginAccount(*lock, credentials, [this](const Result<>& saved) {
             distrustedUntil_ = systemClock().now() + quietTime;
             QFile::remove(runFile("failure"));
             finish(saved);
@@ -118,7 +118,7 @@ void Authenticator::finish(const Result<>& outcome)
     // The outcome may belong to the flow.
     const QString why = outcome ? QString() : "the sign-in failed: " + outcome.error();
     flow_.reset();
-    turn_.reset();
+    signInLock_.reset();
     page_.clear();
     isSigningIn_ = false;
     why.isEmpty() ? emit signedIn() : emit signInFailed(why);

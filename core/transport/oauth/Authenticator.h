@@ -42,10 +42,10 @@ signals:
 
 private:
     QString runFile(const char* suffix) const;
-    void joinOther();
+    void followOtherSignIn();
     void begin(const Demand& demand, const QDateTime& askedAt);
     void showPage(const QUrl& page);
-    void keep(const Credentials& credentials);
+    void save(const Credentials& credentials);
     void finish(const Result<>& outcome);
 
     std::shared_ptr<HttpClient> client_;
@@ -55,7 +55,7 @@ private:
     Refresher refresher_;
 
     bool isSigningIn_ = false;
-    HeldLock turn_;
+    HeldLock signInLock_;
     std::unique_ptr<CodeFlow> flow_;
     QUrl page_;
     /// Until then, the refusal of a token that has never worked opens no further window.

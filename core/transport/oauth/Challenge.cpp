@@ -25,8 +25,9 @@ std::optional<Challenge> Challenge::from(int status, const QByteArray& header)
     }
     const Challenge challenge{parameters.value("resource_metadata"), scopesIn(parameters.value("scope")),
                               parameters.value("error") == "insufficient_scope"};
-    const bool mayHelp = status == 401 ? offersBearer || !offersOthers : status == 403 && challenge.wantsMoreScope;
-    return mayHelp ? std::optional(challenge) : std::nullopt;
+    const bool signInMayHelp =
+        status == 401 ? offersBearer || !offersOthers : status == 403 && challenge.wantsMoreScope;
+    return signInMayHelp ? std::optional(challenge) : std::nullopt;
 }
 
 QStringList scopesIn(const QString& text)

@@ -29,7 +29,7 @@ QStringList textsIn(const QJsonValue& list)
     return list.isArray() ? list.toVariant().toStringList() : QStringList();
 }
 
-/// Only a place that has nothing is passed over: an outage or a broken document must not lead to a lesser one.
+/// Only a missing document leads to the next URL. An outage or a broken document is an error.
 void fetchFirst(Fetcher& fetcher, QStringList places, const Completion<Document>& done)
 {
     places.removeDuplicates();

@@ -15,8 +15,8 @@ constexpr const char* withoutSecret = "none";
 constexpr const char* secretInHeader = "client_secret_basic";
 constexpr const char* secretInBody = "client_secret_post";
 constexpr qint64 maxSecretBytes = 64 << 10;
-constexpr Duration longestRefreshLead = 30s;
-constexpr Duration longestLifetime = 24h * 365;
+constexpr Duration maxRefreshLead = 30s;
+constexpr Duration maxLifetime = 24h * 365;
 
 QString methodWithSecret(const Authority& authority)
 {
@@ -85,14 +85,14 @@ GrantError::Kind kindOf(const Answer& answer)
 
 Granted readTokens(Credentials credentials, const Answer& answer)
 {
-    const auto refuse = [&answer](const QString& why) { return std::unexpected(GrantError{kindOf(answer), why}); };
+    const auto failWith = [&answer](const QString& why) { return std::unexpected(GrantError{kindOf(answer), why}); };
     const QString token = answer.text("access_token");
     if (!answer.isSuccess() || token.isEmpty())
-        return refuse("no token was issued: " + answer.summary);
+        return failWith("no token was issued: " + answer.summary);
     const QString type = answer.text("token_type");
     const bool fitsAHeader = std::ranges::all_of(token, [](QChar c) { return c >= ' ' && c <= '~'; });
     if (!fitsAHeader || (!type.isEmpty() && type.compare("Bearer", Qt::CaseInsensitive) != 0))
-        return refuse("the token that was issued is not a bearer token");
+        return failWith("the token that was issued is not a bearer token");
 
     credentials.accessToken = token;
     // A server that does not rotate refresh tokens sends no new one.
@@ -100,9 +100,9 @@ Granted readTokens(Credentials credentials, const Answer& answer)
         credentials.refreshToken = rotated;
     credentials.refreshAt = {};
     if (const qint64 seconds = answer.json->value("expires_in").toVariant().toLongLong();
-        seconds > 0 && seconds <= longestLifetime / 1s) {
+        seconds > 0 && seconds <= maxLifetime / 1s) {
         const Duration lifetime = 1s * seconds;
-        const Duration lead = std::min(lifetime / 10, longestRefreshLead);
+        const Duration lead = std::min(lifetime / 10, maxRefreshLead);
         credentials.refreshAt = QDateTime::currentDateTimeUtc().addMSecs((lifetime - lead).count());
     }
     credentials.hideSecrets();

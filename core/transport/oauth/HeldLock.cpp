@@ -4,8 +4,8 @@
 
 namespace bk::auth {
 
-void awaitLock(const QString& path, Duration patience, QObject* context, const Completion<HeldLock>& done,
-               const std::function<void()>& meanwhile)
+void awaitLock(const QString& path, Duration timeout, QObject* context, const Completion<HeldLock>& done,
+               const std::function<void()>& onBusy)
 {
     constexpr Duration interval = 25ms;
     auto lock = FileLock::acquire(path);
@@ -13,11 +13,11 @@ void awaitLock(const QString& path, Duration patience, QObject* context, const C
         return done(fail(lock.error()));
     if (*lock)
         return done(std::make_shared<const FileLock>(std::move(**lock)));
-    if (patience <= 0ms)
+    if (timeout <= 0ms)
         return done(fail(QString("another Bridgekeeper process does not let go of %1").arg(path)));
-    if (meanwhile)
-        meanwhile();
-    QTimer::singleShot(interval, context, [=] { awaitLock(path, patience - interval, context, done, meanwhile); });
+    if (onBusy)
+        onBusy();
+    QTimer::singleShot(interval, context, [=] { awaitLock(path, timeout - interval, context, done, onBusy); });
 }
 
 } // namespace bk::auth

@@ -10,8 +10,8 @@ namespace bk::auth {
 /// The lock is held for as long as a copy of this lives.
 using HeldLock = std::shared_ptr<const FileLock>;
 
-/// `done` does not run once `context` is destroyed. `meanwhile` runs each time the lock is found taken.
-void awaitLock(const QString& path, Duration patience, QObject* context, const Completion<HeldLock>& done,
-               const std::function<void()>& meanwhile = {});
+/// `done` does not run once `context` is destroyed. `onBusy` runs each time the lock is found taken.
+void awaitLock(const QString& path, Duration timeout, QObject* context, const Completion<HeldLock>& done,
+               const std::function<void()>& onBusy = {});
 
 } // namespace bk::auth

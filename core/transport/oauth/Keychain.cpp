@@ -12,9 +12,9 @@
 namespace bk::auth::keychain {
 namespace {
 
-constexpr Duration keychainPatience = 10s;
-constexpr Duration passwordPatience = 2min;
-constexpr Duration lastSavePatience = 2s;
+constexpr Duration keychainTimeout = 10s;
+constexpr Duration passwordTimeout = 2min;
+constexpr Duration finalSaveTimeout = 2s;
 
 Reply unreachableKeychain()
 {
@@ -41,7 +41,7 @@ public:
     ~KeychainCall() override
     {
         if (!request_.secret.isEmpty() && process_.state() != QProcess::NotRunning)
-            process_.waitForFinished(static_cast<int>(lastSavePatience.count()));
+            process_.waitForFinished(static_cast<int>(finalSaveTimeout.count()));
         process_.close();
     }
 
@@ -75,7 +75,7 @@ private:
         QStringList arguments{request_.verb, request_.account};
         if (request_.mayAskToUnlock)
             arguments << unlockFlag;
-        timeout_.startIn(request_.mayAskToUnlock ? passwordPatience : keychainPatience);
+        timeout_.startIn(request_.mayAskToUnlock ? passwordTimeout : keychainTimeout);
         process_.start(QCoreApplication::applicationDirPath() + "/bridgekeeper-keychain", arguments);
         if (process_.isOpen()) {
             process_.write(request_.secret);

@@ -9,12 +9,12 @@
 namespace bk::auth {
 namespace {
 
-/// No value when the server lets the request in.
-using Reaction = std::optional<Challenge>;
+/// No value when the server accepts the request.
+using ProbeReply = std::optional<Challenge>;
 
 /// Calls `done` from the event loop, and ends `work`.
 template <class T>
-Completion<T> ending(QObject* work, Completion<T> done)
+Completion<T> deliverAndDelete(QObject* work, Completion<T> done)
 {
     return [work, done = std::move(done)](const Result<T>& result) {
         QTimer::singleShot(0, work, [work, done, result] {
@@ -26,9 +26,9 @@ Completion<T> ending(QObject* work, Completion<T> done)
 }
 
 /// One check or sign-in, outside any session.
-class Errand : public QObject {
+class SignInTask : public QObject {
 public:
-    Errand(QObject* parent, const Resource& resource, Authenticator::Asker asker)
+    SignInTask(QObject* parent, const Resource& resource, Authenticator::Asker asker)
         : QObject(parent), authenticator_(client_, resource, asker), fetcher_(*client_, authenticator_.resource())
     {
     }
@@ -36,7 +36,7 @@ public:
     void check(const Completion<Standing>& done)
     {
         authenticator_.refresher().prepare(this, [this, done](const Refresher::Outcome& token) {
-            token ? judge(true, done) : done(fail(token.error().detail));
+            token ? checkToken(true, done) : done(fail(token.error().detail));
         });
     }
 
@@ -49,26 +49,26 @@ public:
         authenticator_.vault().catchUp([this, done](const Result<>& read) {
             if (!read)
                 return done(read);
-            knock(HttpRequest::Verb::Post, {}, [this, done](const Result<Reaction>& reaction) {
-                reaction ? answer(*reaction, done) : done(fail(reaction.error()));
+            probeServer(HttpRequest::Verb::Post, {}, [this, done](const Result<ProbeReply>& reply) {
+                reply ? startSignIn(*reply, done) : done(fail(reply.error()));
             });
         });
     }
 
 private:
-    void judge(bool mayRefresh, const Completion<Standing>& done)
+    void checkToken(bool mayRefresh, const Completion<Standing>& done)
     {
         const QByteArray sent = authenticator_.vault().authorization();
-        knock(HttpRequest::Verb::Post, sent, [=, this](const Result<Reaction>& reaction) {
-            if (!reaction)
-                return done(fail(reaction.error()));
-            if (!*reaction)
+        probeServer(HttpRequest::Verb::Post, sent, [=, this](const Result<ProbeReply>& reply) {
+            if (!reply)
+                return done(fail(reply.error()));
+            if (!*reply)
                 return done(sent.isEmpty() ? Standing::NotNeeded : Standing::SignedIn);
             if (!mayRefresh)
                 return done(Standing::Needed);
             authenticator_.refresher().replace(sent, this, [this, done](const Refresher::Outcome& token) {
                 if (token)
-                    judge(false, done);
+                    checkToken(false, done);
                 else if (token.error().code == ErrorCode::NeedsLogin)
                     done(Standing::Needed);
                 else
@@ -77,10 +77,10 @@ private:
         });
     }
 
-    void answer(const Reaction& reaction, const Completion<>& done)
+    void startSignIn(const ProbeReply& reply, const Completion<>& done)
     {
-        const Demand demand{reaction.value_or(Challenge()), authenticator_.vault().authorization()};
-        if (reaction)
+        const Demand demand{reply.value_or(Challenge()), authenticator_.vault().authorization()};
+        if (reply)
             return authenticator_.signIn(demand);
         // Some servers let everyone list their tools, and ask for a token only when one is called.
         discover(fetcher_, {}, [this, demand, done](const Result<Authority>& authority) {
@@ -92,7 +92,7 @@ private:
     }
 
     /// Asks for something that opens no session. An HTTP+SSE server takes only a GET at its URL.
-    void knock(HttpRequest::Verb verb, const QByteArray& authorization, const Completion<Reaction>& done)
+    void probeServer(HttpRequest::Verb verb, const QByteArray& authorization, const Completion<ProbeReply>& done)
     {
         const Resource& resource = authenticator_.resource();
         HttpRequest request{.verb = verb, .endpoint = resource.endpoint, .headers = resource.headers, .timeout = 15s};
@@ -107,16 +107,16 @@ private:
             const int status = transfer.status();
             // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the transfer is about to go.
             const QString error = transfer.errorText();
-            const Reaction reaction = Challenge::from(status, transfer.header("WWW-Authenticate"));
+            const ProbeReply reply = Challenge::from(status, transfer.header("WWW-Authenticate"));
             transfer_.reset();
             if (status == 0 || status / 100 == 3 || status == 429 || status >= 500) {
                 done(fail(QString("%1 cannot be reached: %2")
                               .arg(displayUrl(request.endpoint.url()),
                                    error.isEmpty() ? QString("HTTP %1").arg(status) : error)));
             } else if (verb == HttpRequest::Verb::Post && (status == 404 || status == 405)) {
-                knock(HttpRequest::Verb::Get, authorization, done);
+                probeServer(HttpRequest::Verb::Get, authorization, done);
             } else {
-                done(reaction);
+                done(reply);
             }
         });
     }
@@ -132,7 +132,7 @@ private:
 void checkSignIn(const Entry& entry, QObject* context, Completion<Standing> done)
 {
     auto* work = new QObject(context);
-    const auto finish = ending(work, std::move(done));
+    const auto finish = deliverAndDelete(work, std::move(done));
     if (entry.kind() != Kind::Bridge)
         return finish(Standing::NotNeeded);
     entry.hideSecrets();
@@ -141,13 +141,13 @@ void checkSignIn(const Entry& entry, QObject* context, Completion<Standing> done
         return finish(fail(resource.error()));
     if (resource->hasFixedCredentials())
         return finish(Standing::NotNeeded);
-    (new Errand(work, *resource, Authenticator::Asker::Client))->check(finish);
+    (new SignInTask(work, *resource, Authenticator::Asker::Client))->check(finish);
 }
 
 void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl, Completion<> done)
 {
     auto* work = new QObject(context);
-    const auto finish = ending(work, std::move(done));
+    const auto finish = deliverAndDelete(work, std::move(done));
     if (entry.kind() != Kind::Bridge)
         return finish(fail("only an MCP server with a URL has a sign-in"));
     entry.hideSecrets();
@@ -156,15 +156,15 @@ void signIn(const Entry& entry, QObject* context, const std::function<void(const
         return finish(fail(resource.error()));
     if (resource->hasFixedCredentials())
         return finish(fail("it has an Authorization header or a password of its own; remove that to sign in"));
-    (new Errand(work, *resource, Authenticator::Asker::User))->signIn(showUrl, finish);
+    (new SignInTask(work, *resource, Authenticator::Asker::User))->signIn(showUrl, finish);
 }
 
 void signOut(const Entry& entry, QObject* context, Completion<bool> done)
 {
     auto* vault = new Vault(keyFor(entry), TokenStore::Unlock::Ask);
     vault->setParent(context);
-    const auto finish = ending(vault, std::move(done));
-    // To a vault that has read nothing, only an empty store is current.
+    const auto finish = deliverAndDelete(vault, std::move(done));
+    // This vault has read nothing, so it is stale exactly when the store has tokens.
     if (entry.kind() != Kind::Bridge || !vault->isStale())
         return finish(false);
     vault->erase([finish](const Result<>& erased) { finish(erased.transform([] { return true; })); });
@@ -174,7 +174,7 @@ void signOutEverywhere(QObject* context, Completion<> done)
 {
     auto* store = new TokenStore(TokenStore::Unlock::Ask);
     store->setParent(context);
-    store->eraseAll([finish = ending(store, std::move(done))](const Stored<>& erased) {
+    store->eraseAll([finish = deliverAndDelete(store, std::move(done))](const Stored<>& erased) {
         if (erased)
             QDir(accountFolder()).removeRecursively();
         finish(erased.transform_error(messageOf<StoreError>));

@@ -57,7 +57,7 @@ public:
     static QString folder();
 
 private:
-    /// Runs `operation` in its turn. It ends by calling the function that it is given, once.
+    /// Runs `operation` after the earlier ones. It ends by calling the function that it is given, once.
     template <class Callback>
     void enqueue(Callback done, std::function<void(const std::type_identity_t<Callback>&)> operation);
     void startNext();

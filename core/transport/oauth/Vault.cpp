@@ -11,7 +11,7 @@ namespace bk::auth {
 namespace {
 
 /// Longer than a refresh and a save can take.
-constexpr Duration writerPatience = 40s;
+constexpr Duration writeLockTimeout = 40s;
 
 } // namespace
 
@@ -32,7 +32,7 @@ void Vault::catchUp(const Completion<>& done)
         if (identity_ == before) {
             identity_ = identity;
             account_ = readAccount(key_);
-            hold(Credentials::fromBytes(loaded->value_or(QByteArray())));
+            setCredentials(Credentials::fromBytes(loaded->value_or(QByteArray())));
         }
         done({});
     });
@@ -40,35 +40,35 @@ void Vault::catchUp(const Completion<>& done)
 
 void Vault::lock(const Completion<HeldLock>& done)
 {
-    awaitWriters([this, done](const Result<HeldLock>& turn) {
-        if (!turn)
-            return done(turn);
-        catchUp([turn, done](const Result<>& read) { done(read.and_then([&turn] { return turn; })); });
+    awaitWriteLock([this, done](const Result<HeldLock>& writeLock) {
+        if (!writeLock)
+            return done(writeLock);
+        catchUp([writeLock, done](const Result<>& read) { done(read.and_then([&writeLock] { return writeLock; })); });
     });
 }
 
-void Vault::update(const HeldLock& turn, const Credentials& credentials, const Completion<>& done)
+void Vault::update(const HeldLock& writeLock, const Credentials& credentials, const Completion<>& done)
 {
-    store_.save(key_, credentials.toBytes(), [this, turn, credentials, done](const Stored<>& saved) {
+    store_.save(key_, credentials.toBytes(), [this, writeLock, credentials, done](const Stored<>& saved) {
         identity_ = fileIdentity(file_);
-        hold(credentials);
+        setCredentials(credentials);
         done(saved.transform_error(messageOf<StoreError>));
     });
 }
 
-void Vault::beginAccount(const HeldLock& turn, const Credentials& credentials, const Completion<>& done)
+void Vault::beginAccount(const HeldLock& writeLock, const Credentials& credentials, const Completion<>& done)
 {
     account_ = randomName<256>();
     const auto named = writePrivateFile(accountFile(key_), account_);
-    named ? update(turn, credentials, done) : done(named);
+    named ? update(writeLock, credentials, done) : done(named);
 }
 
 void Vault::erase(const Completion<>& done)
 {
-    awaitWriters([this, done](const Result<HeldLock>& turn) {
-        if (!turn)
-            return done(fail(turn.error()));
-        store_.erase(key_, [this, turn, done](const Stored<>& erased) {
+    awaitWriteLock([this, done](const Result<HeldLock>& writeLock) {
+        if (!writeLock)
+            return done(fail(writeLock.error()));
+        store_.erase(key_, [this, writeLock, done](const Stored<>& erased) {
             if (erased)
                 QFile::remove(accountFile(key_));
             done(erased.transform_error(messageOf<StoreError>));
@@ -76,12 +76,12 @@ void Vault::erase(const Completion<>& done)
     });
 }
 
-void Vault::awaitWriters(const Completion<HeldLock>& done)
+void Vault::awaitWriteLock(const Completion<HeldLock>& done)
 {
-    awaitLock(QString("%1/tokens-%2.lock").arg(paths::runFolder(), key_), writerPatience, this, done);
+    awaitLock(QString("%1/tokens-%2.lock").arg(paths::runFolder(), key_), writeLockTimeout, this, done);
 }
 
-void Vault::hold(const Credentials& credentials)
+void Vault::setCredentials(const Credentials& credentials)
 {
     credentials.hideSecrets();
     credentials_ = credentials;

@@ -22,17 +22,17 @@ public:
     bool isStale() const { return fileIdentity(file_) != identity_; }
     void catchUp(const Completion<>& done);
 
-    /// Excludes every other writer, then catches up. The two writes below need the turn.
+    /// Excludes every other writer, then catches up. The two writes below need that lock.
     void lock(const Completion<HeldLock>& done);
     /// The copy here changes even if saving fails, since the old refresh token may be spent.
-    void update(const HeldLock& turn, const Credentials& credentials, const Completion<>& done);
-    void beginAccount(const HeldLock& turn, const Credentials& credentials, const Completion<>& done);
-    /// Needs no readable store, and so takes the turn itself.
+    void update(const HeldLock& writeLock, const Credentials& credentials, const Completion<>& done);
+    void beginAccount(const HeldLock& writeLock, const Credentials& credentials, const Completion<>& done);
+    /// Needs no readable store, and so takes the lock itself.
     void erase(const Completion<>& done);
 
 private:
-    void awaitWriters(const Completion<HeldLock>& done);
-    void hold(const Credentials& credentials);
+    void awaitWriteLock(const Completion<HeldLock>& done);
+    void setCredentials(const Credentials& credentials);
 
     QString key_;
     QString file_;

@@ -1,4 +1,4 @@
-// The clocks, and the kernel's word on waking and on network addresses.
+// The clocks, and the kernel's notifications of waking and of address changes.
 #include "base/platform/posix/Posix.h"
 
 #include <linux/rtnetlink.h>

@@ -16,7 +16,7 @@ Descriptor reopen(const Descriptor& end, int mode)
     return Descriptor(::open(path.constData(), mode | O_NONBLOCK | O_CLOEXEC));
 }
 
-/// Lets go of the pipe for a moment, because only a write end can tell that no reader is left.
+/// Closes our end of the pipe for a moment, because only a write end can tell that no reader is left.
 bool isLastReader(Descriptor& readEnd)
 {
     const Descriptor writeEnd = reopen(readEnd, O_WRONLY);

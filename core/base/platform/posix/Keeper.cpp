@@ -37,7 +37,7 @@ Result<> Keeper::start()
         if (group_ == 0)
             return;
         if (const auto started = start())
-            entrust(group_);
+            watchGroup(group_);
         else
             qCWarning(lcBridge).noquote() << started.error();
     });
@@ -48,12 +48,12 @@ Result<> Keeper::start()
     return posix::startDetached(shell + delayed, environment, theirs);
 }
 
-void Keeper::entrustOwnGroup() const
+void Keeper::watchOwnGroup() const
 {
-    entrust(::setsid());
+    watchGroup(::setsid());
 }
 
-void Keeper::entrust(qint64 group) const
+void Keeper::watchGroup(qint64 group) const
 {
     std::array<char, 24> line{};
     char* end = std::to_chars(line.data(), &line.back(), group).ptr;

@@ -1,4 +1,4 @@
-// A small process that ends a process group once its owner lets go of it or dies, even by SIGKILL.
+// A small process that ends a process group once its owner releases it or dies, even by SIGKILL.
 // It waits 2 s for the group to end by itself, sends SIGTERM, waits 2 s more and sends SIGKILL.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 namespace bk {
 
-/// Destroying it is letting go.
+/// Destroying the Keeper releases the group.
 class Keeper {
 public:
     using Grace = ProcessTree::Grace;
@@ -16,12 +16,12 @@ public:
 
     Result<> start();
     /// Call in the child, between fork and exec, so that the group is never without a keeper.
-    void entrustOwnGroup() const;
+    void watchOwnGroup() const;
     /// Lets a keeper that is killed be replaced.
     void rememberGroup(qint64 group) { group_ = group; }
 
 private:
-    void entrust(qint64 group) const;
+    void watchGroup(qint64 group) const;
 
     Grace grace_;
     std::unique_ptr<Stream> line_;

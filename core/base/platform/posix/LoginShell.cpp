@@ -41,7 +41,7 @@ QProcessEnvironment parseEnvironment(const QByteArray& output, const QProcessEnv
     const QStringList parts = QString::fromUtf8(output).split(mark);
     if (parts.size() < 3)
         return environment;
-    // The shell's word wins over the session's. systemd quotes unusual values as $'...', and we need none of those.
+    // The shell's values override the session's. systemd quotes unusual values as $'...', and we need none of those.
     const QStringList session = parts[2].split('\n').filter(QRegularExpression(R"(\A\w+=(?!\$'))"));
     return withAssignments(environment, session + parts[1].split(QChar(0)));
 }
@@ -61,7 +61,7 @@ void askLoginEnvironment(QObject* context, const std::function<void(const QProce
         qCWarning(lcBridge).noquote() << kept.error();
     // In a session of its own, an interactive shell cannot take over our terminal. The keeper lives as long as `shell`.
     shell->setChildProcessModifier([keeper] {
-        keeper->entrustOwnGroup();
+        keeper->watchOwnGroup();
         posix::restoreInChild();
     });
     QObject::connect(

@@ -59,11 +59,11 @@ void native::offerToStandardError(const QByteArray& bytes)
     }
 }
 
-QByteArray native::readStandardInput(qsizetype limit, Duration pipePatience)
+QByteArray native::readStandardInput(qsizetype limit, Duration pipeTimeout)
 {
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-    const int patience = ::isatty(STDIN_FILENO) == 1 ? -1 : static_cast<int>(pipePatience.count());
-    const bool isReady = posix::uninterrupted([&] { return ::poll(&input, 1, patience); }) == 1;
+    const int timeout = ::isatty(STDIN_FILENO) == 1 ? -1 : static_cast<int>(pipeTimeout.count());
+    const bool isReady = posix::uninterrupted([&] { return ::poll(&input, 1, timeout); }) == 1;
     return isReady ? readUpTo(STDIN_FILENO, limit) : QByteArray();
 }
 

@@ -16,7 +16,7 @@ public:
         keeper_->rememberGroup(group);
     }
 
-    void letGo() override { keeper_.reset(); }
+    void beginStop() override { keeper_.reset(); }
     void terminate() override { send(SIGTERM); }
     void kill() override { send(SIGKILL); }
 
@@ -41,7 +41,7 @@ Result<std::unique_ptr<ProcessTree>> ProcessTree::start(QProcess& process, const
         return fail(kept.error());
     const std::array ends{stdio.input.get(), stdio.output.get(), stdio.errors.get()};
     process.setChildProcessModifier([ends, keeper = keeper.get()] {
-        keeper->entrustOwnGroup();
+        keeper->watchOwnGroup();
         for (size_t number = 0; number < ends.size(); ++number)
             ::dup2(ends[number], static_cast<int>(number));
         posix::restoreInChild();

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const wchar_t* runKey = LR"(Software\Microsoft\Windows\CurrentVersion\Run)";
 constexpr const wchar_t* approvalKey = LR"(Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run)";
-constexpr size_t longestRunCommand = 260;
+constexpr size_t maxRunCommandLength = 260;
 
 /// The registry does not move with USERPROFILE, so a scratch one gets a value of its own too.
 std::wstring valueName()
@@ -49,10 +49,10 @@ Result<> setEnabled(bool enabled)
     if (!enabled)
         return outcomeOf(::RegDeleteKeyValueW(HKEY_CURRENT_USER, runKey, value.c_str()));
     const std::wstring line = windowsCommand::lineFor(command()).toStdWString();
-    if (line.size() > longestRunCommand)
+    if (line.size() > maxRunCommandLength)
         return fail(QString("Windows starts no command of over %1 characters at login; give Bridgekeeper and its "
                             "home shorter paths")
-                        .arg(longestRunCommand));
+                        .arg(maxRunCommandLength));
     return outcomeOf(::RegSetKeyValueW(HKEY_CURRENT_USER, runKey, value.c_str(), REG_SZ, line.c_str(),
                                        static_cast<DWORD>((line.size() + 1) * sizeof(wchar_t))));
 }

@@ -162,11 +162,11 @@ public:
     /// Waits for a client that is slow to read what the pipe still holds, but not for one that has stopped.
     ~StandardConduit() override
     {
-        constexpr DWORD patienceMs = 2000;
+        constexpr DWORD timeoutMs = 2000;
         closeOutput();
         for (qint64 before = -1; before != outward_->moved;) {
             before = outward_->moved;
-            ::WaitForSingleObject(win32::handleOf(outward_->ended), patienceMs);
+            ::WaitForSingleObject(win32::handleOf(outward_->ended), timeoutMs);
         }
     }
 

@@ -7,7 +7,7 @@
 
 namespace bk::win32 {
 
-/// Call once `process` has its environment. `adjust` has the last word on how the process is created.
+/// Call once `process` has its environment. `adjust` may change the creation arguments last.
 Result<> setCommand(QProcess& process, const QStringList& command, QProcess::CreateProcessArgumentModifier adjust);
 
 } // namespace bk::win32

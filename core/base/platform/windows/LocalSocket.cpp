@@ -22,8 +22,8 @@ std::wstring pipeNameFor(const QString& path)
 Result<Descriptor> connectToPipe(const QString& path)
 {
     const std::wstring name = pipeNameFor(path);
-    constexpr Duration busyPatience = 250ms;
-    for (const Instant deadline = systemClock().now() + busyPatience;;) {
+    constexpr Duration busyTimeout = 250ms;
+    for (const Instant deadline = systemClock().now() + busyTimeout;;) {
         // The listener may learn who we are, but may not act as us.
         constexpr DWORD flags = FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
         Descriptor pipe = win32::owned(
@@ -33,7 +33,7 @@ Result<Descriptor> connectToPipe(const QString& path)
                                               : fail(path + " belongs to another user");
         if (const DWORD error = ::GetLastError(); error != ERROR_PIPE_BUSY || systemClock().now() >= deadline)
             return fail(QString("%1: %2").arg(path, qt_error_string(static_cast<int>(error))));
-        ::WaitNamedPipeW(name.c_str(), static_cast<DWORD>(busyPatience.count()));
+        ::WaitNamedPipeW(name.c_str(), static_cast<DWORD>(busyTimeout.count()));
     }
 }
 
@@ -56,7 +56,7 @@ public:
     PipeListener(QString path, Handler handler) : path_(std::move(path)), handler_(std::move(handler)) {}
 
     /// Keeps several instances waiting, since each takes one client.
-    Result<> replenish()
+    Result<> addInstances()
     {
         for (std::optional<Instance>& instance : instances_) {
             if (instance)
@@ -94,7 +94,7 @@ private:
 
     void keepListening()
     {
-        if (!replenish())
+        if (!addInstances())
             retry_.ensureStartedIn(1s);
     }
 
@@ -117,7 +117,7 @@ Result<std::unique_ptr<Stream>> connectLocal(const QString& path, SocketOwner ow
 Result<std::unique_ptr<LocalListener>> LocalListener::listen(const QString& path, Handler handler)
 {
     auto listener = std::make_unique<PipeListener>(path, std::move(handler));
-    if (const auto listening = listener->replenish(); !listening)
+    if (const auto listening = listener->addInstances(); !listening)
         return fail(listening.error());
     return listener;
 }

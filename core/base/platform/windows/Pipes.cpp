@@ -63,12 +63,12 @@ void native::offerToStandardError(const QByteArray& bytes)
     latest.wait_for(100ms);
 }
 
-QByteArray native::readStandardInput(qsizetype limit, Duration pipePatience)
+QByteArray native::readStandardInput(qsizetype limit, Duration pipeTimeout)
 {
     const HANDLE input = ::GetStdHandle(STD_INPUT_HANDLE);
     const bool isPipe = ::GetFileType(input) == FILE_TYPE_PIPE;
     auto bytes = win32::inThread([input, limit] { return readUpTo(input, static_cast<DWORD>(limit)); });
-    return !isPipe || bytes.wait_for(pipePatience) == std::future_status::ready ? bytes.get() : QByteArray();
+    return !isPipe || bytes.wait_for(pipeTimeout) == std::future_status::ready ? bytes.get() : QByteArray();
 }
 
 } // namespace bk

@@ -16,7 +16,7 @@ class Job final : public ProcessTree {
 public:
     Job(Descriptor job, Grace grace) : job_(std::move(job)), grace_(grace) {}
 
-    void letGo() override { timer_.ensureStartedIn(grace_ == Grace::None ? 0s : 2s); }
+    void beginStop() override { timer_.ensureStartedIn(grace_ == Grace::None ? 0s : 2s); }
     /// Windows has no gentler way to tell a program that has no window.
     void terminate() override { kill(); }
     void kill() override { ::TerminateJobObject(win32::handleOf(job_), 1); }
@@ -41,10 +41,10 @@ Descriptor openJob(bool childrenMayLeave)
     return job;
 }
 
-/// Has a process begin its life in the job, with these three handles and no other of ours.
-class Birth {
+/// Starts a process inside the job, with these three handles and no other of ours.
+class StartupAttributes {
 public:
-    Birth(const Descriptor& job, const ProcessTree::Stdio& stdio)
+    StartupAttributes(const Descriptor& job, const ProcessTree::Stdio& stdio)
         : job_(win32::handleOf(job)),
           handles_{win32::handleOf(stdio.input), win32::handleOf(stdio.output), win32::handleOf(stdio.errors)}
     {
@@ -68,13 +68,13 @@ public:
         setInheritable(true);
     }
 
-    ~Birth()
+    ~StartupAttributes()
     {
         setInheritable(false);
         ::DeleteProcThreadAttributeList(startup_.lpAttributeList);
     }
 
-    Q_DISABLE_COPY_MOVE(Birth)
+    Q_DISABLE_COPY_MOVE(StartupAttributes)
 
     bool isReady() const { return isReady_; }
 
@@ -108,10 +108,11 @@ Result<std::unique_ptr<ProcessTree>> ProcessTree::start(QProcess& process, const
     Descriptor job = openJob(command.first() == program::path());
     if (!job)
         return fail("cannot create a Job Object: " + qt_error_string());
-    Birth birth(job, stdio);
-    if (!birth.isReady())
+    StartupAttributes attributes(job, stdio);
+    if (!attributes.isReady())
         return fail("cannot start a program in a Job Object: " + qt_error_string());
-    if (const auto set = win32::setCommand(process, command, std::bind_front(&Birth::applyTo, &birth)); !set)
+    if (const auto set = win32::setCommand(process, command, std::bind_front(&StartupAttributes::applyTo, &attributes));
+        !set)
         return fail(set.error());
     process.start();
     process.setCreateProcessArgumentsModifier({});

@@ -17,11 +17,11 @@ Descriptor examine(qint64 pid)
 quint64 birthOf(qint64 pid)
 {
     const Descriptor process = examine(pid);
-    FILETIME birth{};
+    FILETIME createdAt{};
     FILETIME ignored{};
     if (process)
-        ::GetProcessTimes(win32::handleOf(process), &birth, &ignored, &ignored, &ignored);
-    return quint64(birth.dwHighDateTime) << 32 | birth.dwLowDateTime;
+        ::GetProcessTimes(win32::handleOf(process), &createdAt, &ignored, &ignored, &ignored);
+    return quint64(createdAt.dwHighDateTime) << 32 | createdAt.dwLowDateTime;
 }
 
 } // namespace
@@ -41,7 +41,7 @@ QMultiHash<qint64, qint64> native::pidsByGroup()
 {
     struct Kin {
         qint64 parent = 0;
-        quint64 birth = 0;
+        quint64 createdAt = 0;
     };
     QHash<qint64, Kin> processes;
     const Descriptor list = win32::owned(::CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0));
@@ -54,7 +54,8 @@ QMultiHash<qint64, qint64> native::pidsByGroup()
     for (const auto& [pid, own] : processes.asKeyValueRange()) {
         members.insert(pid, pid);
         // A parent's id may have passed to a younger process.
-        for (Kin child = own, parent; (parent = processes.value(child.parent)).birth != 0 && parent.birth < child.birth;
+        for (Kin child = own, parent;
+             (parent = processes.value(child.parent)).createdAt != 0 && parent.createdAt < child.createdAt;
              child = parent)
             members.insert(child.parent, pid);
     }

@@ -40,12 +40,12 @@ BOOL WINAPI onConsoleEvent(DWORD event)
 }
 
 /// Returns whether the process has ended.
-bool awaitEnd(qint64 pid, Duration patience)
+bool awaitEnd(qint64 pid, Duration timeout)
 {
     const Descriptor process = win32::owned(::OpenProcess(SYNCHRONIZE, FALSE, static_cast<DWORD>(pid)));
     if (!process)
         return ::GetLastError() != ERROR_ACCESS_DENIED;
-    return ::WaitForSingleObject(win32::handleOf(process), static_cast<DWORD>(patience.count())) != WAIT_TIMEOUT;
+    return ::WaitForSingleObject(win32::handleOf(process), static_cast<DWORD>(timeout.count())) != WAIT_TIMEOUT;
 }
 
 void prepareStdio()
@@ -97,7 +97,7 @@ void terminate(QProcess& copy)
 {
     const Descriptor event =
         win32::owned(::OpenEventW(EVENT_MODIFY_STATE, FALSE, terminationEventOf(copy.processId()).c_str()));
-    // One that does not listen yet has nothing to put in order.
+    // A process that does not listen yet has nothing to clean up.
     if (!event || !::SetEvent(win32::handleOf(event)))
         copy.kill();
 }

@@ -9,7 +9,7 @@ namespace {
 
 /// Small enough that no call notices the write.
 constexpr qsizetype spillStep = 1 << 20;
-constexpr qsizetype smallestWorthAFile = 16 * 1024;
+constexpr qsizetype minSpillBytes = 16 * 1024;
 
 /// In the cache folder, since /tmp is often memory.
 std::unique_ptr<QFile> namelessFile()
@@ -23,7 +23,7 @@ bool Blob::spillSome()
 {
     if (isSettled_)
         return false;
-    if (!file_ && size_ >= smallestWorthAFile)
+    if (!file_ && size_ >= minSpillBytes)
         file_ = namelessFile();
     const qint64 count = file_ ? std::min(spillStep, size_ - file_->pos()) : 0;
     if (!file_ || file_->write(text_.constData() + file_->pos(), count) != count || !file_->flush())

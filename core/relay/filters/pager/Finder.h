@@ -15,7 +15,7 @@ public:
     /// In JSON it also finds the spellings that escapes give the text.
     Finder(std::string_view text, const QString& wanted, bool isJson);
 
-    /// The first match at or after `from`, or npos. `from` must not fall between calls.
+    /// The first match at or after `from`, or npos. `from` must not decrease between calls.
     size_t next(size_t from);
 
 private:

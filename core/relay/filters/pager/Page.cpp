@@ -6,12 +6,12 @@
 namespace bk {
 namespace {
 
-constexpr qsizetype longestCharacter = 6;
+constexpr qsizetype maxCharacterBytes = 6;
 
 /// Cuts at a line end where there is one.
 std::string_view cutText(std::string_view text, qsizetype room)
 {
-    room = std::max(room, longestCharacter);
+    room = std::max(room, maxCharacterBytes);
     const std::string_view fitting = takeFitting(text, room);
     const size_t lastLineEnd = fitting.rfind('\n');
     return fitting.size() == text.size() || lastLineEnd == std::string_view::npos ? fitting

@@ -15,7 +15,7 @@ struct Part {
     /// For a member of the result other than its content: the path that leads to it.
     std::string pointer;
     Shape shape;
-    /// It says again what the content says, so the cursors pass it by.
+    /// It repeats the content, so cursors skip it.
     bool isRepeat = false;
 
     std::string_view text() const { return blob->text().substr(begin, size); }

@@ -57,7 +57,7 @@ std::optional<Part> linesFrom(const Part& part, qint64 first)
 Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
 {
     const std::string pointer = (path.startsWith('/') ? path : '/' + path).toStdString();
-    std::string deadEnd;
+    std::string missingPath;
     QString outline;
     for (const Part& part : parts) {
         const bool isNamed = !part.pointer.empty() && (pointer + '/').starts_with(part.pointer + '/');
@@ -74,8 +74,8 @@ Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
             return Part{
                 .blob = part.blob, .begin = begin, .size = value->size(), .label = label, .shape = shapeOf(*value)};
         }
-        if (prefix + value.error().size() > deadEnd.size()) {
-            deadEnd = pointer.substr(0, prefix) + value.error();
+        if (prefix + value.error().size() > missingPath.size()) {
+            missingPath = pointer.substr(0, prefix) + value.error();
             const std::string_view parent = std::string_view(value.error()).substr(0, value.error().rfind('/'));
             const Shape shape = shapeOf(resolve(text, parent).value_or(""));
             outline =
@@ -91,10 +91,11 @@ Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
                                    : std::nullopt)
             return *lines;
     }
-    if (deadEnd.empty())
+    if (missingPath.empty())
         return fail(
             R"(this result is plain text, so "path" can only be the number of one of its lines, such as "/1".)");
-    return fail(QString("there is nothing at %1. %2").arg(log::excerpt(QString::fromStdString(deadEnd), 120), outline));
+    return fail(
+        QString("there is nothing at %1. %2").arg(log::excerpt(QString::fromStdString(missingPath), 120), outline));
 }
 
 /// Keeps some members of objects, and leaves any other value whole.
@@ -126,7 +127,7 @@ public:
         out += '}';
     }
 
-    bool hasMissed() const { return hasSeenObject_ && !hasKept_; }
+    bool matchedNoField() const { return hasSeenObject_ && !hasKept_; }
 
 private:
     std::set<std::string> keys_;
@@ -155,7 +156,7 @@ QByteArray matchingRecords(std::string_view text, std::optional<Finder> finder, 
 
 /// Collects {"path", "value"} for the first value on the way to each match that is small enough to be a record.
 struct ObjectSearch {
-    static constexpr int deepest = 16;
+    static constexpr int maxDepth = 16;
 
     void visit(size_t at, const std::string& pointer, int depth)
     {
@@ -168,9 +169,9 @@ struct ObjectSearch {
                 return end;
             const std::string_view value = text.substr(child.start, end - child.start);
             const std::string path = pointer + walk::pointerStep(child.key, child.index);
-            const bool isLarge = value.size() > largestMatch;
-            const bool goesDeeper = depth < deepest && (value.starts_with('[') || (isLarge && value.starts_with('{')));
-            if (!goesDeeper || match < child.start) {
+            const bool isLarge = value.size() > maxMatchBytes;
+            const bool descends = depth < maxDepth && (value.starts_with('[') || (isLarge && value.starts_with('{')));
+            if (!descends || match < child.start) {
                 startRecord(out).append(R"({"path":)").append(Json::string(path).raw());
                 if (isLarge)
                     out.append(R"(,"tooLargeToShow":")" + sizeInWords(std::ssize(value)).toUtf8() + '"');
@@ -178,7 +179,7 @@ struct ObjectSearch {
                     projection.append(out.append(R"(,"value":)"), value);
                 out += '}';
             }
-            if (goesDeeper)
+            if (descends)
                 visit(child.start, path, depth + 1);
             return end;
         });
@@ -187,7 +188,7 @@ struct ObjectSearch {
     std::string_view text;
     Finder finder;
     Projection& projection;
-    size_t largestMatch;
+    size_t maxMatchBytes;
     QByteArray out;
 };
 
@@ -219,7 +220,7 @@ QByteArray matchingLines(std::string_view text, Finder finder)
 }
 
 /// Nothing when the search finds nothing in it.
-std::optional<Part> filtered(const Part& part, const Query& query, Projection& projection, size_t largestMatch)
+std::optional<Part> filtered(const Part& part, const Query& query, Projection& projection, size_t maxMatchBytes)
 {
     const std::string_view text = part.text();
     const Kind kind = part.shape.kind;
@@ -240,7 +241,7 @@ std::optional<Part> filtered(const Part& part, const Query& query, Projection& p
         out = matchingRecords(text, std::move(finder), projection);
         label = QString("the matches among %1").arg(counted(part.shape.count, "record"));
     } else if (kind == Kind::Object) {
-        ObjectSearch search{text, std::move(finder), projection, largestMatch};
+        ObjectSearch search{text, std::move(finder), projection, maxMatchBytes};
         search.visit(walk::skipSpace(text, 0), query.path.toStdString(), 0);
         out = search.out.isEmpty() ? search.out : std::move(search.out += ']');
         label = "the matches, each with its path";
@@ -255,7 +256,7 @@ std::optional<Part> filtered(const Part& part, const Query& query, Projection& p
 
 } // namespace
 
-Result<std::vector<Part>> narrow(const std::vector<Part>& parts, const Query& query, size_t largestMatch)
+Result<std::vector<Part>> narrow(const std::vector<Part>& parts, const Query& query, size_t maxMatchBytes)
 {
     std::vector<Part> sources = parts;
     if (!query.path.isEmpty()) {
@@ -268,10 +269,10 @@ Result<std::vector<Part>> narrow(const std::vector<Part>& parts, const Query& qu
     Projection projection(query.fields);
     std::vector<Part> narrowed;
     for (const Part& source : sources) {
-        if (auto part = filtered(source, query, projection, largestMatch))
+        if (auto part = filtered(source, query, projection, maxMatchBytes))
             narrowed.push_back(std::move(*part));
     }
-    if (projection.hasMissed())
+    if (projection.matchedNoField())
         return fail(R"(none of these "fields" exists. )" + sources.front().shape.outline);
     if (narrowed.empty())
         narrowed.push_back(

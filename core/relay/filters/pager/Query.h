@@ -18,7 +18,7 @@ struct Query {
     bool operator==(const Query&) const = default;
 };
 
-/// A match inside an object is shown with the value around it, up to `largestMatch` bytes.
-Result<std::vector<Part>> narrow(const std::vector<Part>& parts, const Query& query, size_t largestMatch);
+/// A match inside an object is shown with the value around it, up to `maxMatchBytes` bytes.
+Result<std::vector<Part>> narrow(const std::vector<Part>& parts, const Query& query, size_t maxMatchBytes);
 
 } // namespace bk

@@ -5,8 +5,8 @@
 namespace bk {
 namespace {
 
-constexpr qsizetype longestSearch = 300;
-constexpr qsizetype longestPath = 2000;
+constexpr qsizetype maxSearchLength = 300;
+constexpr qsizetype maxPathBytes = 2000;
 constexpr size_t maxFields = 1000;
 
 } // namespace
@@ -31,14 +31,14 @@ Result<ReadMore> ReadMore::from(const Json& arguments)
         request.limit = static_cast<int>(std::min<double>(number, maxLimit));
     }
     if (const Json path = given["path"]) {
-        if (!path.isString() || path.size() > longestPath)
+        if (!path.isString() || path.size() > maxPathBytes)
             return fail(R"("path" must be a JSON Pointer, such as "/items/0".)");
         request.path = path.toText() == "/" ? QString() : path.toText();
     }
     if (const Json search = given["search"]) {
         request.search = search.isString() ? search.toText() : QString::fromUtf8(search.bytes());
-        if (request.search->size() > longestSearch || search.isArray() || search.isObject())
-            return fail(QString(R"("search" must be text of at most %1 characters.)").arg(longestSearch));
+        if (request.search->size() > maxSearchLength || search.isArray() || search.isObject())
+            return fail(QString(R"("search" must be text of at most %1 characters.)").arg(maxSearchLength));
     }
     if (const Json fields = given["fields"]) {
         const std::vector<Json> keys = fields.elements(maxFields + 1);

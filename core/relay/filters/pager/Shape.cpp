@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t maxKeysNamed = 12;
 constexpr size_t maxArraysNamed = 3;
-constexpr size_t deepestSurvey = 5;
+constexpr size_t maxScanDepth = 5;
 
 QString keyInWords(std::string_view token)
 {
@@ -32,13 +32,13 @@ QString keysOf(std::string_view text, size_t at)
 }
 
 /// Finds an object's members and its largest arrays in one pass.
-class Survey {
+class ShapeScanner {
 public:
-    explicit Survey(std::string_view text) : text_(text), skip_(text) {}
+    explicit ShapeScanner(std::string_view text) : text_(text), skip_(text) {}
 
     size_t visit(size_t at, qint64& count)
     {
-        if (path_.size() >= deepestSurvey || (text_[at] != '{' && text_[at] != '['))
+        if (path_.size() >= maxScanDepth || (text_[at] != '{' && text_[at] != '['))
             return skip_(at);
         size_t largestChild = 0;
         const size_t end = walk::children(text_, at, [&](const walk::Child& child) {
@@ -140,9 +140,9 @@ Shape shapeOf(std::string_view text)
             shape.outline = QString("The first record has the keys %1.").arg(keys);
     } else if (walk::isAt(text, start, '{')) {
         shape.kind = Shape::Kind::Object;
-        Survey survey(text);
-        end = survey.visit(start, shape.count);
-        survey.describe(shape);
+        ShapeScanner scanner(text);
+        end = scanner.visit(start, shape.count);
+        scanner.describe(shape);
     }
     if (walk::skipSpace(text, end) == text.size())
         return shape;

@@ -119,7 +119,7 @@ void SplitResult::sortMembers(const Json::Members& members)
     const Json resultType = members["resultType"];
     qsizetype room = std::min(budget_ / 4, budget_ / 3 - extras_.note.size());
     for (const auto& member : members) {
-        // Of repeated keys, only one is the member that counts.
+        // Of repeated keys, only the last one counts.
         const auto is = [&member](const Json& value) { return member.value.raw().data() == value.raw().data(); };
         if (is(content_) && content_.isArray())
             continue;

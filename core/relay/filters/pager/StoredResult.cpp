@@ -109,8 +109,8 @@ Result<StoredResult::Position> StoredResult::seek(const ReadMore& request, const
     query.search = request.search.value_or(query.search);
     query.fields = request.fields.value_or(query.fields);
     const bool isUsedUp = from.part >= views_[from.view].partCount;
-    const bool asksAnew = request.path || request.search || request.fields;
-    if (query == before && !(isUsedUp && asksAnew))
+    const bool hasQueryArguments = request.path || request.search || request.fields;
+    if (query == before && !(isUsedUp && hasQueryArguments))
         return load(views_[from.view]).transform([&from] { return from; });
 
     return viewFor(query, frame).transform([&](size_t view) {
@@ -127,7 +127,7 @@ Result<size_t> StoredResult::viewFor(const Query& query, const PageFrame& frame)
     const auto index = static_cast<size_t>(std::ranges::find(views_, query, &View::query) - views_.begin());
     if (index < views_.size())
         return load(views_[index]).transform([index] { return index; });
-    View view{.query = query, .largestMatch = static_cast<size_t>(frame.budget / 4)};
+    View view{.query = query, .maxMatchBytes = static_cast<size_t>(frame.budget / 4)};
     return load(view).transform([&] {
         views_.push_back(std::move(view));
         return index;
@@ -140,7 +140,7 @@ Result<> StoredResult::load(View& view)
     if (&view == &views_.front() || !view.parts.empty())
         return {};
     dropCache();
-    return narrow(views_.front().parts, view.query, view.largestMatch).transform([&](std::vector<Part> parts) {
+    return narrow(views_.front().parts, view.query, view.maxMatchBytes).transform([&](std::vector<Part> parts) {
         for (const Part& part : parts) {
             if (!blobs_.empty() && part.blob != blobs_.front())
                 blobs_.push_back(part.blob);
@@ -163,12 +163,12 @@ Message StoredResult::page(Position position, int limit, const PageFrame& frame)
     Position next = position;
     bool isBrief = false;
     Message reply;
-    const auto frameIt = [&](bool withMedia) {
+    const auto buildReply = [&](bool withMedia) {
         return framed(frame, summary.text(isBrief), summary.page, summary.hasNext ? Json::text(cursor) : Json(),
                       withMedia);
     };
-    // The summary's length depends on the page, and the page's room on the summary, so this closes in from above.
-    // A line's end counts toward the budget too.
+    // The summary's length depends on the page, and the page's room on the summary, so this shrinks the page until both
+    // fit. A line's end counts toward the budget too.
     for (qsizetype room = frame.budget - std::min<qsizetype>(frame.budget / 4, 1200);;) {
         if (position.part < parts.size()) {
             summary.part = &parts[position.part];
@@ -184,14 +184,14 @@ Message StoredResult::page(Position position, int limit, const PageFrame& frame)
             summary.hasNext = next.part < parts.size();
         }
         isBrief = isBrief || Json::text(summary.text(false)).size() > frame.budget * 2 / 5;
-        reply = frameIt(false);
+        reply = buildReply(false);
         const qsizetype excess = reply.json().size() + 1 - frame.budget;
         if (excess <= 0 || room <= 0 || !page)
             break;
         room = std::min(room, Json::string(viewOf(page->text)).size() - 2) - excess;
     }
     positions_.push_back(next);
-    return frame.extras.media.empty() ? reply : frameIt(true);
+    return frame.extras.media.empty() ? reply : buildReply(true);
 }
 
 size_t StoredResult::nextPaged(size_t view, size_t part) const

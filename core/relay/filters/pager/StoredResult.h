@@ -48,7 +48,7 @@ private:
         std::vector<Part> parts;
         size_t partCount = 0;
         /// The query must run again with the same value, or the cursors would point into other text.
-        size_t largestMatch = 0;
+        size_t maxMatchBytes = 0;
     };
     struct Position {
         size_t view = 0;

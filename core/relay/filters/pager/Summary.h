@@ -18,7 +18,7 @@ struct Summary {
     QString cursor;
     bool hasNext = false;
     bool isError = false;
-    /// The parts are what this has left of the result.
+    /// The query that produced these parts.
     Query query;
 
     /// The brief form leaves out the shape and the hints, for a small budget.
