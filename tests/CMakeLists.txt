@@ -29,7 +29,7 @@ target_sources(upstream_test PRIVATE session/ScriptedUpstream.cpp)
 add_executable(scripted_server server/main.cpp)
 target_link_libraries(scripted_server PRIVATE protocol)
 set_target_properties(scripted_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-bk_test(platform)
+bk_test(platform http_client)
 target_compile_definitions(platform_test PRIVATE SCRIPTED_SERVER="$<TARGET_FILE:scripted_server>")
 add_dependencies(platform_test bridgekeeper scripted_server)
 

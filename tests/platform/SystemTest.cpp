@@ -2,12 +2,8 @@
 #include "base/platform/Bytes.h"
 #include "base/platform/LocalSocket.h"
 #include "base/platform/Paths.h"
-#include "base/platform/TcpConnector.h"
 #include "tests/programs/Local.h"
 #include "tests/support/Processes.h"
-
-#include <QTcpServer>
-#include <QTcpSocket>
 
 namespace bk::test {
 
@@ -16,7 +12,6 @@ class SystemTest : public QObject {
 private slots:
     void aReaderThatPausesHoldsTheWriterBackAndLosesNothing();
     void aSocketThatWasGivenUpCanBeTakenOver();
-    void aTcpConnectionCarriesLinesAndAClosedPortRefuses();
     void aLockHasOneHolderAtATime();
     void aReplacedFileHasANewIdentity();
     void aNamelessFileCanBeMappedAndLeavesNothing();
@@ -99,33 +94,6 @@ void SystemTest::aSocketThatWasGivenUpCanBeTakenOver()
     QCOMPARE(errorOf(successor), "");
     QCOMPARE(errorOf(connectLocal(pair.path)), "");
     QVERIFY(eventually([&visits] { return visits == 1; }));
-}
-
-void SystemTest::aTcpConnectionCarriesLinesAndAClosedPortRefuses()
-{
-    QTcpServer server;
-    QVERIFY(server.listen(QHostAddress::LocalHost));
-    const auto connectToServer = [port = server.serverPort()] {
-        TcpConnector::Outcome outcome = Descriptor();
-        const TcpConnector connector("127.0.0.1", port, [&outcome](auto made) { outcome = std::move(made); });
-        std::ignore = eventually([&outcome] { return !outcome || *outcome; });
-        return outcome;
-    };
-    Stream stream(connectToServer().value());
-    QByteArray arrived;
-    collect(stream, arrived);
-    connect(&stream, &Stream::inputEnded, [&arrived] { arrived += "(end)"; });
-    stream.writeLine({}, "hello");
-    QVERIFY(eventually([&server] { return server.hasPendingConnections(); }));
-    QTcpSocket* peer = server.nextPendingConnection();
-    QVERIFY(eventually([peer] { return peer->canReadLine(); }));
-    peer->write(peer->readLine().toUpper());
-    peer->disconnectFromHost();
-    QVERIFY(eventually([&arrived] { return arrived == "HELLO\n(end)"; }));
-
-    server.close();
-    const TcpConnector::Outcome refused = connectToServer();
-    QVERIFY(!refused && refused.error().wasRefused);
 }
 
 void SystemTest::aLockHasOneHolderAtATime()

@@ -10,8 +10,6 @@
 
 #include <functional>
 
-struct addrinfo;
-
 namespace bk::native {
 
 /// Each is relative to the user's home, and starts with a slash.
@@ -58,15 +56,6 @@ qint64 takeUnread(Descriptor pipe);
 
 /// Tells when the running process has closed its stdin, of which `readEnd` is our copy. Only Linux can see that.
 void watchInput(QProcess& process, Descriptor& readEnd, std::function<void()> onClosed);
-
-struct TcpTuning {
-    Duration patience;
-    Duration keepAlive;
-    bool isLoopback;
-};
-/// Blocks. The error is the system's number for it.
-std::expected<Descriptor, int> connectTcp(const addrinfo& address, const TcpTuning& tuning);
-QString describeLookupError(int code);
 
 /// The programs that open an address on the desktop, best first. None when `environment` has no desktop.
 QList<QStringList> desktopOpeners(const QProcessEnvironment& environment);

@@ -31,12 +31,13 @@ Result<> Adapter::loadHeaders(const Options& options)
 std::unique_ptr<Upstream> Adapter::makeUpstream()
 {
     const qsizetype limit = std::min<qint64>(manifest_.maxResponseBytes.value_or(maxMessageBytes), maxMessageBytes);
+    if (!client_ && manifest_.url.scheme() != "unix")
+        client_.emplace();
+    HttpClient* client = client_ ? &*client_ : nullptr;
     if (!isHttp(manifest_.url))
         return std::make_unique<AdapterUpstream>(
-            manifest_, std::make_unique<SocketService>(manifest_.url, manifest_.login, limit));
-    if (!client_)
-        client_.emplace();
-    const RemoteServer server{*client_, Endpoint(manifest_.url, caFile_), headers_};
+            manifest_, std::make_unique<SocketService>(client, manifest_.url, manifest_.login, limit));
+    const RemoteServer server{*client, Endpoint(manifest_.url, caFile_), headers_};
     return std::make_unique<AdapterUpstream>(manifest_, std::make_unique<HttpService>(server, limit));
 }
 

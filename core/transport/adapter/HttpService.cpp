@@ -9,7 +9,6 @@ namespace {
 
 /// Longer than the connect timeout, so that an unreachable service is reported as that.
 constexpr Duration checkTimeout = 12s;
-constexpr int plainHttpPort = 80;
 
 const Headers jsonHeaders{{"Content-Type", "application/json"}, {"Accept", "application/json"}};
 
@@ -70,19 +69,9 @@ void HttpService::call(Ticket ticket, const RpcCall& call, bool isSafe)
 /// Elsewhere a proxy or TLS may be what fails, so it gets a GET, to which any status will do.
 void HttpService::check(Ticket ticket)
 {
-    if (const QUrl& url = server_.endpoint.url(); url.scheme() == "http" && isLoopback(url)) {
-        checks_[ticket] = std::make_unique<TcpConnector>(
-            url.host(), url.port(plainHttpPort), [this, ticket](TcpConnector::Outcome socket) {
-                const auto failure =
-                    socket ? std::nullopt
-                           : std::optional(Failure::notSent(ErrorCode::ConnectionRefused, socket.error().text));
-                // A service that takes one connection at a time must be free for the call that follows.
-                socket = Descriptor();
-                checked(ticket, failure);
-            });
-        return;
-    }
-    HttpRequest request = server_.request(HttpRequest::Verb::Get, {});
+    const QUrl& url = server_.endpoint.url();
+    const bool isPortEnough = url.scheme() == "http" && isLoopback(url);
+    HttpRequest request = server_.request(isPortEnough ? HttpRequest::Verb::Connect : HttpRequest::Verb::Get, {});
     request.timeout = checkTimeout;
     checks_[ticket] = std::make_unique<HttpTransfer>(server_.client, request, [this, ticket](HttpTransfer& transfer) {
         const bool isAbsent =

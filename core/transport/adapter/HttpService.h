@@ -1,7 +1,6 @@
 // A JSON-RPC service over HTTP: one POST for each call.
 #pragma once
 
-#include "base/platform/TcpConnector.h"
 #include "transport/adapter/Service.h"
 #include "transport/upstream/http/RemoteServer.h"
 
@@ -23,8 +22,6 @@ public:
     void refreshConnections() override { server_.client.distrustConnections(); }
 
 private:
-    using Check = std::variant<std::unique_ptr<TcpConnector>, std::unique_ptr<HttpTransfer>>;
-
     void checked(Ticket ticket, const std::optional<Failure>& failure);
     void finish(Ticket ticket, HttpTransfer& transfer);
 
@@ -33,7 +30,7 @@ private:
     Listener* listener_ = nullptr;
     std::map<Ticket, std::unique_ptr<HttpTransfer>> calls_;
     /// That of open() has noTicket.
-    std::map<Ticket, Check> checks_;
+    std::map<Ticket, std::unique_ptr<HttpTransfer>> checks_;
     bool paused_ = false;
 };
 

@@ -8,13 +8,13 @@ namespace {
 
 constexpr Duration openingTimeout = 10s;
 /// A service that hangs up sooner, having answered no call, is not ready.
-constexpr Duration shortestGoodConnection = 1s;
+constexpr Duration minHealthyUptime = 1s;
 constexpr const char* wasClosed = "the service closed the connection";
 
 } // namespace
 
-SocketService::SocketService(QUrl url, std::optional<RpcCall> login, qsizetype limit)
-    : url_(std::move(url)), login_(std::move(login)), limit_(limit), openingTimer_([this] {
+SocketService::SocketService(HttpClient* client, QUrl url, std::optional<RpcCall> login, qsizetype limit)
+    : client_(client), url_(std::move(url)), login_(std::move(login)), limit_(limit), openingTimer_([this] {
           const char* awaited = link_ ? "no reply to the login in " : "no connection in ";
           hangUp(Failure::notSent(ErrorCode::Unreachable, awaited + formatDuration(openingTimeout)));
       })
@@ -34,13 +34,15 @@ void SocketService::open(Listener& listener)
         return stream ? attach(std::move(*stream))
                       : hangUp(Failure::notSent(ErrorCode::ConnectionRefused, log::excerpt(stream.error())));
     }
-    connector_ = std::make_unique<TcpConnector>(url_.host(), url_.port(), [this](TcpConnector::Outcome socket) {
-        if (socket)
-            attach(std::make_unique<Stream>(std::move(*socket)));
-        else
-            hangUp({Delivery::NotSent,
-                    socket.error().wasRefused ? ErrorCode::ConnectionRefused : ErrorCode::Unreachable,
-                    log::excerpt(socket.error().text)});
+    QUrl address = url_.adjusted(QUrl::RemoveUserInfo);
+    address.setScheme("http");
+    const HttpRequest request{.verb = HttpRequest::Verb::Connect, .endpoint = Endpoint(address)};
+    connector_ = std::make_unique<HttpTransfer>(*client_, request, [this](HttpTransfer& transfer) {
+        if (transfer.error() == HttpTransfer::Error::None)
+            return attach(std::make_unique<Stream>(transfer.takeSocket()));
+        const bool wasRefused = transfer.error() == HttpTransfer::Error::Refused;
+        hangUp(Failure::notSent(wasRefused ? ErrorCode::ConnectionRefused : transfer.whyUnreachable(),
+                                transfer.errorText()));
     });
 }
 
@@ -159,7 +161,7 @@ void SocketService::onEnd()
         return hangUp(
             Failure::notSent(ErrorCode::ConnectionRefused, wasClosed + QString(" without answering the login")));
     // Services hang up on idle peers, which is no outage unless a new connection fails too.
-    const bool wasGood = hasReplied_ || systemClock().now() - *openedAt_ >= shortestGoodConnection;
+    const bool wasGood = hasReplied_ || systemClock().now() - *openedAt_ >= minHealthyUptime;
     hangUp(Failure::notSent(wasGood ? ErrorCode::SessionLost : ErrorCode::ConnectionRefused, wasClosed),
            Failure::maybeRan(ErrorCode::ConnectionCut, wasClosed));
 }

@@ -1,18 +1,18 @@
 // A JSON-RPC service on a TCP or Unix socket: one message on each line, and all calls on one connection.
 #pragma once
 
-#include "base/platform/TcpConnector.h"
 #include "base/platform/Timer.h"
 #include "base/protocol/LineStream.h"
 #include "transport/adapter/Service.h"
+#include "transport/http/HttpTransfer.h"
 #include "transport/upstream/Outstanding.h"
 
 namespace bk {
 
 class SocketService final : public Service {
 public:
-    /// `limit` is the most bytes that one reply may have.
-    SocketService(QUrl url, std::optional<RpcCall> login, qsizetype limit);
+    /// `limit` is the most bytes that one reply may have. `client` makes TCP connections, and is null for `unix`.
+    SocketService(HttpClient* client, QUrl url, std::optional<RpcCall> login, qsizetype limit);
 
     void open(Listener& listener) override;
     void call(Ticket ticket, const RpcCall& call, bool isSafe) override;
@@ -32,11 +32,12 @@ private:
     /// `ofCalls` is the fate of the calls that had left.
     void hangUp(const Failure& ofLink, const Failure& ofCalls = {});
 
+    HttpClient* client_;
     QUrl url_;
     std::optional<RpcCall> login_;
     qsizetype limit_;
     Listener* listener_ = nullptr;
-    std::unique_ptr<TcpConnector> connector_;
+    std::unique_ptr<HttpTransfer> connector_;
     std::unique_ptr<LineStream> link_;
     Outstanding outstanding_;
     Timer openingTimer_;

@@ -63,6 +63,8 @@ HttpTransfer::HttpTransfer(HttpClient& client, HttpRequest request, Handler hand
 {
     static_assert(sizeof curlError_ >= CURL_ERROR_SIZE);
     configure();
+    if (request_.verb == HttpRequest::Verb::Connect)
+        configureConnectOnly();
     start();
 }
 
@@ -152,6 +154,22 @@ void HttpTransfer::configure()
         set(CURLOPT_UPLOAD_BUFFERSIZE, bufferBytes);
         set(CURLOPT_BUFFERSIZE, bufferBytes);
     }
+}
+
+void HttpTransfer::configureConnectOnly()
+{
+    const auto set = [this](CURLoption option, auto value) { curl().easy_setopt(handle_, option, value); };
+    set(CURLOPT_CONNECT_ONLY, 1L);
+    set(CURLOPT_PROXY, "");
+    set(CURLOPT_FRESH_CONNECT, 1L);
+    // With reuse forbidden, curl closes the connection as the transfer ends, after those of any failed attempts.
+    // The callback keeps the latest socket open instead.
+    set(CURLOPT_FORBID_REUSE, 1L);
+    set(CURLOPT_CLOSESOCKETDATA, this);
+    set(CURLOPT_CLOSESOCKETFUNCTION, curl_closesocket_callback([](void* self, curl_socket_t socket) {
+            static_cast<HttpTransfer*>(self)->socket_ = sockets::adopt(static_cast<qintptr>(socket));
+            return 0;
+        }));
 }
 
 void HttpTransfer::start()

@@ -1,6 +1,7 @@
 // One HTTP request and its response. A body is sent at most once, whatever happens to the connection.
 #pragma once
 
+#include "base/platform/Descriptor.h"
 #include "base/platform/Error.h"
 #include "base/protocol/Message.h"
 #include "base/settings/Headers.h"
@@ -35,7 +36,8 @@ private:
 };
 
 struct HttpRequest {
-    enum class Verb { Get, Post, Delete };
+    /// Connect sends nothing. It opens a TCP connection to an `http` URL's host and port, never through a proxy.
+    enum class Verb { Get, Post, Delete, Connect };
 
     Verb verb = Verb::Get;
     Endpoint endpoint;
@@ -74,6 +76,8 @@ public:
     Duration retryAfter() const;
     const QByteArray& body() const { return body_; }
     QByteArray takeBody() { return std::exchange(body_, {}); }
+    /// The connection of a Verb::Connect that has finished with no error.
+    Descriptor takeSocket() { return std::move(socket_); }
 
     bool isFinished() const { return isFinished_; }
     /// Refused and Unreachable promise that the server has not read the request.
@@ -86,6 +90,7 @@ private:
     friend class HttpClient;
 
     void configure();
+    void configureConnectOnly();
     void start();
     void finish(int code);
     void notify();
@@ -100,6 +105,7 @@ private:
     curl_slist* headerList_ = nullptr;
     std::array<char, 256> curlError_{};
     QByteArray body_;
+    Descriptor socket_;
     QString errorText_;
     Error error_ = Error::None;
     ErrorCode whyUnreachable_ = ErrorCode::Unreachable;

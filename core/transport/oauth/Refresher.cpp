@@ -47,13 +47,13 @@ void Refresher::run()
             return finish(std::unexpected(Failure::refused(ErrorCode::NeedsLogin, read.error())));
         if (isMet() || vault_.credentials().refreshToken.isEmpty())
             return refresh({});
-        vault_.lock([this](const Result<HeldLock>& turn) {
-            turn ? refresh(*turn) : giveUp(Failure::notSent(ErrorCode::Unreachable, turn.error()));
+        vault_.lock([this](const Result<HeldLock>& writeLock) {
+            writeLock ? refresh(*writeLock) : giveUp(Failure::notSent(ErrorCode::Unreachable, writeLock.error()));
         });
     });
 }
 
-void Refresher::refresh(const HeldLock& turn)
+void Refresher::refresh(const HeldLock& writeLock)
 {
     if (isMet())
         return finish({});
@@ -62,13 +62,13 @@ void Refresher::refresh(const HeldLock& turn)
         return giveUp(Failure::refused(ErrorCode::NeedsLogin, {}));
     isRefreshing_ = true;
     requestTokens(fetcher_, credentials, {{"grant_type", "refresh_token"}, {"refresh_token", credentials.refreshToken}},
-                  [this, turn](const Granted& granted) { conclude(turn, granted); });
+                  [this, writeLock](const Granted& granted) { onGranted(writeLock, granted); });
 }
 
-void Refresher::conclude(const HeldLock& turn, const Granted& granted)
+void Refresher::onGranted(const HeldLock& writeLock, const Granted& granted)
 {
     if (granted) {
-        return vault_.update(turn, *granted, [this](const Result<>& saved) {
+        return vault_.update(writeLock, *granted, [this](const Result<>& saved) {
             if (!saved)
                 qCWarning(lcBridge).noquote() << "the new token will not outlast this process:" << saved.error();
             finish({});
@@ -86,7 +86,7 @@ void Refresher::conclude(const HeldLock& turn, const Granted& granted)
         kept.client.port = 0; // The next sign-in registers anew.
     else
         return giveUp(failure);
-    vault_.update(turn, kept, [this, failure](const Result<>&) { giveUp(failure); });
+    vault_.update(writeLock, kept, [this, failure](const Result<>&) { giveUp(failure); });
 }
 
 void Refresher::giveUp(const Failure& failure)

@@ -41,8 +41,8 @@ private:
     bool isMet() const;
     void enqueue(Job job);
     void run();
-    void refresh(const HeldLock& turn);
-    void conclude(const HeldLock& turn, const Granted& granted);
+    void refresh(const HeldLock& writeLock);
+    void onGranted(const HeldLock& writeLock, const Granted& granted);
     void giveUp(const Failure& failure);
     void finish(const Outcome& outcome);
 

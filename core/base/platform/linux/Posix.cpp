@@ -5,7 +5,6 @@
 #include <QFile>
 
 #include <fcntl.h>
-#include <netinet/tcp.h>
 #include <sys/socket.h>
 
 namespace bk {
@@ -47,11 +46,6 @@ Result<> posix::withShortPathTo(const QString& folder, const std::function<Resul
 {
     const Descriptor opened(::open(QFile::encodeName(folder).constData(), O_PATH | O_CLOEXEC));
     return use("/proc/self/fd/" + QByteArray::number(opened.get()));
-}
-
-int posix::keepAliveIdleOption()
-{
-    return TCP_KEEPIDLE;
 }
 
 timespec posix::changeTimeOf(const struct stat& file)

@@ -6,7 +6,6 @@
 
 #include <fcntl.h>
 #include <libproc.h>
-#include <netinet/tcp.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -90,11 +89,6 @@ Result<> posix::withShortPathTo(const QString& folder, const std::function<Resul
     Result<> result = use(link);
     ::unlink(link.constData());
     return result;
-}
-
-int posix::keepAliveIdleOption()
-{
-    return TCP_KEEPALIVE;
 }
 
 timespec posix::changeTimeOf(const struct stat& file)

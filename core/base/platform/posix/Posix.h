@@ -47,9 +47,6 @@ std::optional<uid_t> userOfPeer(const Descriptor& socket);
 /// Calls `use` with a path of under 50 bytes that leads to `folder`, and lasts as long as the call.
 Result<> withShortPathTo(const QString& folder, const std::function<Result<>(const QByteArray&)>& use);
 
-/// The TCP option for the idle time before the first keep-alive probe.
-int keepAliveIdleOption();
-
 /// The two drift apart by the time that the machine sleeps, and by nothing else.
 clockid_t clockThatCountsSleep();
 clockid_t clockThatSkipsSleep();
