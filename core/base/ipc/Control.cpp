@@ -9,7 +9,7 @@ namespace bk::control {
 namespace {
 
 constexpr auto roleNames = namesFor<Role>("observer", "worker", "client", "supervisor");
-constexpr auto verbNames = namesFor<Verb>("reload", "retry", "restart", "follow", "poll", "retire", "quit");
+constexpr auto verbNames = namesFor<Verb>("reload", "retry", "restart", "follow", "poll", "quit");
 
 struct Encoder {
     QJsonObject operator()(const Hello& hello) const

@@ -32,8 +32,6 @@ enum class Verb {
     Follow,
     /// To a worker: report now.
     Poll,
-    /// From an older Supervisor to a worker: end as soon as no call is in flight.
-    Retire,
     /// From the Supervisor: it is ending on purpose, so nobody should start another unasked.
     Quit,
 };

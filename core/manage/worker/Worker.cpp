@@ -15,7 +15,6 @@ namespace {
 constexpr Duration heartbeatInterval = 30s;
 /// How long a remote server shows as connected after its check, before the quiet session leaves it in peace.
 constexpr Duration remoteCheckTime = 5s;
-constexpr Duration retirementPoll = 100ms;
 /// The Supervisor kills a stopping worker that has gone silent.
 constexpr Duration busyReportInterval = 2s;
 
@@ -34,7 +33,7 @@ Worker::Worker(const QString& name)
           watcher_->session().checkConnection();
           heartbeat_.startIn(heartbeatInterval);
       }),
-      retirement_([this] { stopWhenIdle(); }), busyReports_([this] {
+      busyReports_([this] {
           reporter_.reportNow();
           busyReports_.startIn(busyReportInterval);
       })
@@ -127,8 +126,6 @@ void Worker::obey(const control::Order& order)
     using control::Verb;
     if (order.isImmediate) {
         stop(Patience::Now);
-    } else if (order.verb == Verb::Retire) {
-        stopWhenIdle();
     } else if (order.verb == Verb::Poll) {
         reporter_.reportSoon();
     } else if (order.verb == Verb::Retry && backend_) {
@@ -176,14 +173,6 @@ void Worker::stopWatching()
     heartbeat_.stop();
     if (Relay* watcher = std::exchange(watcher_, nullptr))
         watcher->abort();
-}
-
-void Worker::stopWhenIdle()
-{
-    if (report().hasCallsInFlight)
-        retirement_.startIn(retirementPoll);
-    else
-        stop();
 }
 
 Report Worker::report() const

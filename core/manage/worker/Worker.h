@@ -32,7 +32,6 @@ private:
     void removeRelay(const Relay* relay);
     void watch();
     void stopWatching();
-    void stopWhenIdle();
     Report report() const;
 
     QString name_;
@@ -43,7 +42,6 @@ private:
     /// The quiet session, which is among the relays.
     Relay* watcher_ = nullptr;
     Timer heartbeat_;
-    Timer retirement_;
     Timer busyReports_;
     int clients_ = 0;
     qint64 droppedEarlier_ = 0;
