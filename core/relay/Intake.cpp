@@ -65,7 +65,7 @@ void Intake::take(const Json& json, const BatchPointer& batch)
 
 void Intake::takeRequest(const Message& message, const BatchPointer& batch)
 {
-    const Json& id = message.id();
+    const Json id = message.id().detached();
     if (message.method() == Method::Ping)
         return respond(Message::reply(id, "{}"_json), id, batch);
     const auto [slot, isNew] = open_.try_emplace(idKey(id));

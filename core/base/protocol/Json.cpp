@@ -147,7 +147,21 @@ Json Json::replaced(const Json& part, const Json& replacement) const
     const auto start = static_cast<size_t>(part.raw_.data() - raw_.data());
     QByteArray out = roomFor(size() - part.size() + replacement.size());
     out.append(raw_.substr(0, start)).append(replacement.raw_).append(raw_.substr(start + part.raw_.size()));
-    return fromValid(std::move(out));
+    Json json = fromValid(std::move(out));
+    const auto isWithin = [this](std::string_view outer) {
+        return bulk_.data() >= outer.data() && bulk_.data() < outer.data() + outer.size();
+    };
+    if (isWithin(raw_) && !isWithin(part.raw_))
+        json.bulk_ = json.sliceAfterReplacing(*this, part, slice(bulk_)).raw_;
+    return json;
+}
+
+Json Json::sliceAfterReplacing(const Json& before, const Json& part, const Json& slice) const
+{
+    if (!slice)
+        return {};
+    const qsizetype growth = slice.raw_.data() > part.raw_.data() ? size() - before.size() : 0;
+    return sliceAt(slice.raw_.data() - before.raw_.data() + growth, slice.size());
 }
 
 Json Json::slice(std::string_view part) const

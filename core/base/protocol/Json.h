@@ -74,6 +74,14 @@ public:
     /// A copy in which `part`, a slice of this value, is replaced.
     Json replaced(const Json& part, const Json& replacement) const;
 
+    /// The value that starts at this offset and has this size.
+    Json sliceAt(qsizetype offset, qsizetype size) const
+    {
+        return slice(raw_.substr(static_cast<size_t>(offset), static_cast<size_t>(size)));
+    }
+    /// For a result of `before.replaced(part, ...)`: where `slice`, a slice of `before` beside that part, is now.
+    Json sliceAfterReplacing(const Json& before, const Json& part, const Json& slice) const;
+
     bool operator==(const Json& other) const { return raw_ == other.raw_; }
 
 private:

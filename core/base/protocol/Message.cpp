@@ -108,7 +108,19 @@ Message Message::withId(const Json& id) const
 {
     if (id == id_)
         return *this;
-    return id_ ? replaced(id_, id) : from(json_.with("id", id)).value();
+    if (!id_)
+        return from(json_.with("id", id)).value();
+
+    // Every request passes here, so its fields are moved to the new text and not read again.
+    Message message = *this;
+    message.json_ = json_.replaced(id_, id);
+    const auto move = [&](Json& slice) { slice = message.json_.sliceAfterReplacing(json_, id_, slice); };
+    for (Json* slice : {&message.methodName_, &message.params_, &message.result_, &message.error_})
+        move(*slice);
+    for (Json::Member& member : message.paramMembers_)
+        move(member.value);
+    message.id_ = message.json_.sliceAt(id_.raw().data() - json_.raw().data(), id.size());
+    return message;
 }
 
 Message Message::withParams(const Json& params) const

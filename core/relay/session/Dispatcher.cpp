@@ -160,6 +160,9 @@ void Dispatcher::send(Call& call)
     call.history.isSafe = call.request.isSafe();
 
     Outgoing outgoing = Outgoing::of(call.message(), call.history.isSafe);
+    // The client's id is needed again only by a subscription, so a large request is not held twice.
+    if (!call.history.isEndless)
+        queue_.replaceMessage(call, outgoing.message);
     outgoing.isBackground = call.request.isBackground;
     outgoing.waited = context_.now() - call.request.receivedAt;
     const Policy& policy = context_.policy;

@@ -24,6 +24,12 @@ Request RequestQueue::take(Call& call)
     return std::move(calls_.extract(call.number).mapped().request);
 }
 
+void RequestQueue::replaceMessage(Call& call, const Message& message)
+{
+    bytes_ += message.json().size() - call.message().json().size();
+    call.request.message = message;
+}
+
 void RequestQueue::setPhase(Call& call, Call::Phase phase, Instant due)
 {
     call.phase = phase;

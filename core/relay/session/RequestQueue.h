@@ -56,6 +56,8 @@ public:
 
     Call& add(Request request);
     Request take(Call& call);
+    /// For a call that is not in the buffer. The progress token must stay the same.
+    void replaceMessage(Call& call, const Message& message);
     void setPhase(Call& call, Call::Phase phase, Instant due = never);
 
     /// Each of these is null when there is none.

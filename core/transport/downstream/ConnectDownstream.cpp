@@ -38,7 +38,7 @@ void ConnectDownstream::takeRequest(Request request)
 {
     request.receivedAt -= next_.waited;
     request.isBackground = next_.isBackground;
-    request.onHeld = [this, id = request.message.id()](bool isHeld) {
+    request.onHeld = [this, id = request.message.id().detached()](bool isHeld) {
         if (!isClosed())
             workerLink::send(lines(), {isHeld ? ControlLine::Kind::Held : ControlLine::Kind::Released, id});
     };
