@@ -50,7 +50,7 @@ export class World {
     constructor(test) {
         test.after(async () => {
             for (const cleanup of this.#cleanups) await cleanup();
-            await this.run('quit', '--now');
+            await this.run('quit');
             rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
         });
     }
