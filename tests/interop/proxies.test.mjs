@@ -15,7 +15,7 @@ const libcurls = {
     'libcurl 8': () => realpathSync(join(conda('libcurl=8.23.0'), 'lib/libcurl.so.4')),
 };
 
-/** Where the direct client throws an HTTP error or waits out its timeout, Bridgekeeper does this instead. */
+/** Where the direct client throws an HTTP error, Bridgekeeper does this instead. */
 const allowed = {
     crashInMidWrite: /may have run and was not repeated/,
     noServerUp: { content: [{ type: 'text', text: 'saved late' }] },

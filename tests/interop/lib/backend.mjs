@@ -30,9 +30,9 @@ export class Backend {
         return linesOf(`${this.#runsFile}.streams`).length;
     }
 
-    /** Serves over HTTP, and starts again after a crash. `replyFormat` is `events` or `json`. */
+    /** Serves over HTTP, and starts again after each of four crashes. `replyFormat` is `events` or `json`. */
     async listen(port, replyFormat = 'events') {
-        this.#world.start(['sh', '-c', 'while :; do "$@"; done', 'sh', ...this.command, String(port), replyFormat]);
+        this.#world.start(['sh', '-c', 'for start in 1 2 3 4 5; do "$@"; done', 'sh', ...this.command, String(port), replyFormat]);
         await listening(port);
     }
 }

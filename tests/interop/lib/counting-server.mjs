@@ -17,7 +17,7 @@ const { z } = require('zod');
 const textResult = (text) => ({ content: [{ type: 'text', text }] });
 
 function makeServer() {
-    const server = new McpServer({ name: 'counting', version: '1' }, { capabilities: { logging: {} } });
+    const server = new McpServer({ name: 'counting', version: '1' }, { capabilities: { logging: {} }, instructions: 'Count on this server.' });
     const tool = (name, definition, run) =>
         server.registerTool(name, { inputSchema: {}, ...definition }, (args, call) => {
             appendFileSync(runsFile, `${name}\n`);
@@ -37,6 +37,12 @@ function makeServer() {
 
     tool('report', { description: 'Gives a long report.', inputSchema: { lines: z.number() }, annotations: { readOnlyHint: true } },
         ({ lines }) => textResult(Array.from({ length: lines }, (_, index) => `line ${index} of the "café" report\n`).join('')));
+
+    tool('surroundings', { description: 'Tells what the client has passed on.' }, async (_, call) => {
+        const roots = server.server.getClientCapabilities().roots && (await server.server.listRoots({}, { timeout: 10_000 }));
+        const setting = port ? call.requestInfo.headers['x-setting'] : process.env.SETTING;
+        return textResult(JSON.stringify({ client: server.server.getClientVersion(), folder: process.cwd(), setting, roots }));
+    });
 
     tool('crash', { description: 'Dies in the middle of a write.' }, () => process.exit(1));
 
