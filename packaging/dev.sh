@@ -19,6 +19,7 @@ usage() {
     cat <<'END'
 Usage: packaging/dev.sh COMMAND [CMAKE-OPTION...]
        packaging/dev.sh bench [PART...]
+       packaging/dev.sh interop [quick]
        packaging/dev.sh fuzz [SECONDS] [TARGET...]
 
   run       Start the tray with a demo server. With no display, show a server restart in the terminal.
@@ -26,6 +27,8 @@ Usage: packaging/dev.sh COMMAND [CMAKE-OPTION...]
   package   Make a .deb in build/packages. After this, `cmake --install build` works too.
   lint      Check all code with clang-format and clang-tidy.
   bench     Run the benchmark, or the named parts of bench/parts. It needs Node.js 26.
+  interop   Compare real clients, servers and proxies with and without Bridgekeeper. It needs Node.js 26 and, unless
+            it is quick, micromamba.
   sanitize  Run all tests under the address and undefined-behaviour sanitizers.
   fuzz      Fuzz every parser, or the named ones of tests/fuzz/seeds, for 60 seconds each or SECONDS.
 
@@ -153,6 +156,21 @@ bench() {
     exec node bench/run.mjs "$@"
 }
 
+# interop [quick]
+interop() {
+    require_node
+    local only=()
+    if [[ ${1-} == quick ]]; then
+        only=(--test-name-pattern='\[quick\]')
+    else
+        command -v micromamba >/dev/null || die "micromamba is needed for the Python servers and libcurl 8."
+    fi
+    cmake_options=()
+    install_missing haproxy iproute2 nginx-light varnish
+    build release build bridgekeeper
+    exec node --test --test-concurrency=1 "${only[@]}" tests/interop/*.test.mjs
+}
+
 # fuzz [SECONDS] [TARGET...]
 fuzz() {
     install_missing "${sanitizer_packages[@]}"
@@ -169,6 +187,7 @@ sanitize) sanitize ;;
 package) package ;;
 lint) lint ;;
 bench) bench "${@:2}" ;;
+interop) interop "${@:2}" ;;
 fuzz) fuzz "${@:2}" ;;
 -h | --help) usage ;;
 *)

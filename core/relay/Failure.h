@@ -50,6 +50,13 @@ struct Failure {
     {
         return delivery != Delivery::NotSent && (code == ErrorCode::Rejected || code == ErrorCode::WrongUrl);
     }
+    /// Whether TLS failed in a way that waiting does not cure.
+    bool isTlsFault() const
+    {
+        return delivery == Delivery::NotSent
+               && (code == ErrorCode::UntrustedCertificate || code == ErrorCode::WrongCertificateName
+                   || code == ErrorCode::WrongUrl);
+    }
     bool saysSessionIsLost() const { return code == ErrorCode::SessionLost || code == ErrorCode::NotFound; }
     bool concernsSession() const { return saysSessionIsLost() || code == ErrorCode::SessionInDoubt; }
 };

@@ -10,7 +10,7 @@ namespace {
 /// Names that several products share, such as `mcp` and `rmcp`, identify nobody and are left out.
 constexpr std::array profiles{
     Profile{.id = "none", .resultsGoToModel = false},
-    Profile{.id = "claude-code", .names = {"claude-code"}},
+    Profile{.id = "claude-code", .names = {"claude-code"}, .prefersStructuredContent = true},
     Profile{.id = "claude-desktop", .names = {"claude-ai", "local-agent-mode-*"}},
     // Cline drops the middle of a result that is longer than 8,000 characters.
     Profile{.id = "cline", .names = {"cline", "@cline-core"}, .maxPageBytes = 8000},

@@ -19,6 +19,8 @@ struct Profile {
     qsizetype maxPageBytes = 40'000;
     /// The number of lines after which the client cuts a result, or 0 if it counts none.
     qsizetype maxPageLines = 0;
+    /// The model sees no `content` of a result that has `structuredContent`.
+    bool prefersStructuredContent = false;
 };
 
 /// Both return the profile `none`, which changes nothing, when no other matches.

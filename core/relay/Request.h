@@ -17,6 +17,8 @@ struct Reply {
     std::optional<ErrorCode> failure;
     /// The process that answered, when it is our child.
     std::optional<qint64> pid;
+    /// The text of a note that a filter has added to the result's content.
+    QString note;
     /// The size of the server's reply, when this is only its first page.
     std::optional<qsizetype> wholeBytes;
 };

@@ -33,6 +33,7 @@ private slots:
     void aResultOnDiskHasNoNameAndReadsTheSame();
     void aListInPagesIsGatheredAndGainsReadMore();
     void cancellingAListReachesThePageBeingFetched();
+    void theResultInsideATaskIsPaged();
     void aToolWithAnAppIsExempt();
     void readMoreHasANameThatEveryClientTakes();
 };
@@ -271,6 +272,17 @@ void GuardTest::cancellingAListReachesThePageBeingFetched()
     QCOMPARE(f.session.requests.size(), 2U);
     f.lastRequest.cancel();
     QVERIFY(f.session.requests.back().isCancelled());
+}
+
+void GuardTest::theResultInsideATaskIsPaged()
+{
+    GuardFixture f;
+    const QByteArray text = QByteArray("a line of the result\n").repeated(9000);
+    const Json task = R"({"resultType":"complete","taskId":"t","status":"completed"})"_json;
+    const Message reply = f.exchange(Method::GetTask, R"({"taskId":"t"})"_json, task.with("result", resultOf({text})));
+    QCOMPARE_LT(reply.json().size(), 40'000);
+    QCOMPARE(reply.result().without("result"), task);
+    QCOMPARE(joined(f.follow(Message::reply(reply.id(), reply.result()["result"]))), text);
 }
 
 void GuardTest::aToolWithAnAppIsExempt()

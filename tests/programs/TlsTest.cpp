@@ -14,6 +14,7 @@ class TlsTest : public QObject {
 private slots:
     void trustsAPrivateAuthorityOnlyWhenItIsNamed();
     void staysOnTlsWhenTheServerBehindTheProxyRedirectsToHttp();
+    void trustsTheNamedAuthorityForAProxyToo();
     void quotesNoProxyPassword();
 };
 
@@ -63,12 +64,16 @@ void TlsTest::trustsAPrivateAuthorityOnlyWhenItIsNamed()
     MockServer server;
     World world;
     const TlsFront front(world, server);
-    QVERIFY(handshakeError(world, front.url()).contains("pass --ca-file"));
+    VERIFY_CONTAINS(handshakeError(world, front.url()), "cannot be reached: SSL certificate");
+    VERIFY_CONTAINS(handshakeError(world, front.url()), "pass --ca-file");
     QVERIFY(server.receipts().empty());
 
     McpClient& client = world.client({"bridge", front.url(), "--ca-file", "ca.pem"});
     QVERIFY(client.handshake());
     QCOMPARE(client.echo("private"), "private");
+
+    world.environment.insert("SSL_CERT_FILE", world.pathOf("ca.pem"));
+    QVERIFY(world.client({"bridge", front.url()}).handshake());
 }
 
 void TlsTest::staysOnTlsWhenTheServerBehindTheProxyRedirectsToHttp()
@@ -85,6 +90,18 @@ void TlsTest::staysOnTlsWhenTheServerBehindTheProxyRedirectsToHttp()
     McpClient& client = world.client({"bridge", front.url(), "--ca-file", "ca.pem"});
     QVERIFY(client.handshake());
     QCOMPARE(client.echo("moved"), "moved");
+}
+
+void TlsTest::trustsTheNamedAuthorityForAProxyToo()
+{
+    MockServer proxy;
+    World world;
+    const TlsFront front(world, proxy);
+    // The mock takes a request for a whole URL as one for itself, so no name is looked up.
+    world.environment.insert("http_proxy", front.url().remove("/mcp"));
+    McpClient& client = world.client({"bridge", "http://server.invalid/mcp", "--allow-http", "--ca-file", "ca.pem"});
+    QVERIFY(client.handshake());
+    QCOMPARE(client.echo("through the proxy"), "through the proxy");
 }
 
 void TlsTest::quotesNoProxyPassword()

@@ -152,16 +152,19 @@ void WrapTest::aCommandThatCannotStartIsNamed()
 void WrapTest::findsWhatOnlyTheLoginShellKnows_data()
 {
     QTest::addColumn<QString>("command");
-    QTest::newRow("the command") << "runtime";
-    QTest::newRow("a script's interpreter") << "./script";
+    QTest::addColumn<QByteArray>("greeting");
+    QTest::newRow("the command") << "runtime" << QByteArray("echo Welcome");
+    QTest::newRow("a script's interpreter") << "./script" << QByteArray("echo Welcome");
+    QTest::newRow("a slow shell") << "runtime" << QByteArray("sleep 4");
 }
 
 void WrapTest::findsWhatOnlyTheLoginShellKnows()
 {
     QFETCH(QString, command);
+    QFETCH(QByteArray, greeting);
     World world;
     world.environment.insert("SHELL", "/bin/sh");
-    world.write(".profile", "echo Welcome; PATH=$HOME/tools:$PATH\n");
+    world.write(".profile", greeting + "; PATH=$HOME/tools:$PATH\n");
     writeScript(world, "tools/runtime", "#!/bin/sh\nexec '" + scriptedServer().toUtf8() + "'\n");
     writeScript(world, "script", "#!/usr/bin/env runtime\n");
     McpClient& client = world.client({"wrap", "--initial-retry-interval", "1h", "--", command});

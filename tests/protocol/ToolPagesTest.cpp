@@ -30,6 +30,11 @@ void ToolPagesTest::aCursorThatComesAgainEndsTheList()
     QCOMPARE(pages.add(pageOf({"1"_json}, 7))->toText(), "7");
     QVERIFY(!pages.add(pageOf({"2"_json}, 7)).value());
     QCOMPARE(Json::array(pages.tools()).bytes(), "[1,2]");
+
+    ToolPages repeated;
+    QVERIFY(repeated.add(pageOf({"1"_json, "2"_json}, 7)).value());
+    QVERIFY(!repeated.add(pageOf({"1"_json, "2"_json}, 7)).value());
+    QCOMPARE(Json::array(repeated.tools()).bytes(), "[1,2]");
 }
 
 void ToolPagesTest::aListPastALimitIsRefused_data()

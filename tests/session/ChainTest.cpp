@@ -14,6 +14,7 @@ private slots:
     void theServerSeesOnlyNumbersAndTheClientItsOwnIds();
     void aSubscriptionsNotificationsCarryTheClientsId();
     void aNewPolicyAppliesAtOnceAndRestartsNothing();
+    void aNoteReachesAClientThatShowsOnlyStructuredContent();
     void onlyARequestThatAClientAwaitsOpensABrowser();
 };
 
@@ -73,6 +74,22 @@ void ChainTest::aNewPolicyAppliesAtOnceAndRestartsNothing()
     f.upstream.answer("call:7");
     QCOMPARE(f.told(), "tools/list_changed 8:error 9:ok 7:ok");
     QCOMPARE(f.upstream.heard(), "call:7 tools/list");
+}
+
+void ChainTest::aNoteReachesAClientThatShowsOnlyStructuredContent()
+{
+    for (const QString profile : {"claude-code", "codex"}) {
+        SessionFixture f{{.kind = Kind::Local, .profile = &profileWithId(profile)}};
+        f.connect();
+        f.upstream.stalled.clear();
+        f.upstream.results[Method::CallTool] = R"({"content":[],"structuredContent":{"sum":5}})"_json;
+        f.clientCalls(7);
+        f.upstream.lose(failures::crashed);
+        f.clientCalls(8);
+        const Json result = f.messages.back().result();
+        QVERIFY(result["content"].bytes().contains("was restarted"));
+        QCOMPARE(result["structuredContent"].bytes().contains("was restarted"), profile == "claude-code");
+    }
 }
 
 void ChainTest::onlyARequestThatAClientAwaitsOpensABrowser()

@@ -27,7 +27,10 @@ Result<Json> parseWireJson(QByteArray text)
 {
     if (text.startsWith(byteOrderMark))
         std::fill_n(text.data(), byteOrderMark.size(), ' ');
-    auto json = Json::parse(std::move(text));
+    auto json = Json::parse(text);
+    // The official SDKs replace bytes that are not UTF-8, such as those of a Windows code page.
+    if (!json && !text.isValidUtf8())
+        json = Json::parse(QString::fromUtf8(text).toUtf8());
     constexpr auto none = std::string_view::npos;
     if (!json || (json->raw().find('\n') == none && json->raw().find('\r') == none))
         return json;

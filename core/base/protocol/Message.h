@@ -29,6 +29,7 @@ enum class RpcError {
 };
 
 /// Reads JSON as it travels, and drops a byte order mark and any line breaks between tokens, so that it fits a line.
+/// Bytes that are not UTF-8 become U+FFFD.
 Result<Json> parseWireJson(QByteArray text);
 
 /// The elements of an array that a peer sent; nothing when there are more than maxListItems.

@@ -17,9 +17,12 @@ Result<Json> ToolPages::add(const Json& result)
                         .arg(maxPages)
                         .arg(maxMessageBytes >> 20));
     }
-    tools_.insert(tools_.end(), tools->begin(), tools->end());
     const Json cursor = members["nextCursor"];
-    return !cursor.toString().empty() && cursors_.insert(cursor.toString()).second ? cursor : Json();
+    const bool leadsOn = !cursor.toString().empty() && cursors_.insert(cursor.toString()).second;
+    // A server that ignores cursors sends the same page again.
+    if (leadsOn || tools->empty() || !std::ranges::contains(tools_, tools->front()))
+        tools_.insert(tools_.end(), tools->begin(), tools->end());
+    return leadsOn ? cursor : Json();
 }
 
 } // namespace bk

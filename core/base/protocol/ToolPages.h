@@ -14,8 +14,6 @@ public:
     Result<Json> add(const Json& result);
 
     const std::vector<Json>& tools() const { return tools_; }
-    /// Whether a page has been taken that leads to another.
-    bool isPartWay() const { return !cursors_.empty(); }
 
 private:
     std::vector<Json> tools_;

@@ -6,7 +6,6 @@
 #include "base/settings/Variables.h"
 #include "manage/doctor/ClientCheckup.h"
 #include "manage/doctor/Remedy.h"
-#include "transport/downstream/NoClient.h"
 #include "transport/oauth/TokenStore.h"
 
 namespace bk {
@@ -115,7 +114,7 @@ void Doctor::tryOut(Checkup& checkup, const Entry& entry)
     checkup.verdict = "answers";
     ++awaited_;
     Trial& trial = trials_.emplace_back(Trial{checkup, entry.name, std::move(*backend)});
-    trial.relay = trial.backend->relayFor(std::make_unique<NoClient>());
+    trial.relay = trial.backend->watchingRelay();
     Relay& relay = *trial.relay;
     connect(&relay, &Relay::healthChanged, this, [this, &trial, &relay] {
         if (const Health& health = relay.session().health();

@@ -1,5 +1,5 @@
 // Checks every entry and every client's config, and says how to fix what it finds. It changes nothing, and starts
-// no server: it shakes hands with each URL, and looks for each local server's program.
+// no server: it asks each URL without opening a session, and looks for each local server's program.
 #pragma once
 
 #include "base/ipc/Status.h"

@@ -8,6 +8,7 @@
 #include "manage/worker/DiskCatalogue.h"
 #include "manage/worker/EntryPolicy.h"
 #include "relay/filters/pager/ResultStore.h"
+#include "transport/downstream/NoClient.h"
 #include "transport/upstream/BrokenUpstream.h"
 #include "transport/upstream/WorkerUpstream.h"
 #include "transport/upstream/process/ProcessUpstream.h"
@@ -56,8 +57,18 @@ Backend::Backend(const Entry& entry, UpstreamMaker makeUpstream)
 
 std::unique_ptr<Relay> Backend::relayFor(std::unique_ptr<Downstream> client)
 {
-    auto relay = std::make_unique<Relay>(
-        RelayParts{std::move(client), makeUpstream(), policy, systemClock(), breaker, results, makeUpstreamFilter});
+    return makeRelay(std::move(client), makeUpstream());
+}
+
+std::unique_ptr<Relay> Backend::watchingRelay()
+{
+    return makeRelay(std::make_unique<NoClient>(), makeWatchUpstream ? makeWatchUpstream() : makeUpstream());
+}
+
+std::unique_ptr<Relay> Backend::makeRelay(std::unique_ptr<Downstream> client, std::unique_ptr<Upstream> upstream)
+{
+    auto relay = std::make_unique<Relay>(RelayParts{std::move(client), std::move(upstream), policy, systemClock(),
+                                                    breaker, results, makeUpstreamFilter});
     runOnSystemClock(*relay);
     logHealthOf(*relay);
     if (launcher)

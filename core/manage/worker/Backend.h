@@ -18,12 +18,16 @@ public:
 
     /// A relay on the system's clock, which has yet to be started. The backend must outlive it.
     std::unique_ptr<Relay> relayFor(std::unique_ptr<Downstream> client);
+    /// The same for a relay with no client, which shows whether the server is up and uses up none of its sessions.
+    std::unique_ptr<Relay> watchingRelay();
     /// Has a program that crashed, launched or shared, start again now.
     void skipWait() const;
     /// Stops the launched program.
     void close(const std::function<void()>& done) const;
 
     UpstreamMaker makeUpstream;
+    /// Empty when watching needs no upstream of its own.
+    UpstreamMaker makeWatchUpstream;
     Policy policy;
     Breaker breaker;
     std::shared_ptr<ResultStore> results;
@@ -37,6 +41,9 @@ public:
     std::shared_ptr<Multiplexer> multiplexer;
     /// Whether watching the server costs nobody anything.
     bool isOnThisMachine = true;
+
+private:
+    std::unique_ptr<Relay> makeRelay(std::unique_ptr<Downstream> client, std::unique_ptr<Upstream> upstream);
 };
 
 /// The server's own process, with our folder and environment and then the entry's.

@@ -8,6 +8,7 @@
 #include "transport/adapter/ManifestFilter.h"
 #include "transport/oauth/AuthorizedUpstream.h"
 #include "transport/upstream/http/AutoUpstream.h"
+#include "transport/upstream/http/WatchUpstream.h"
 #include "transport/upstream/revisions/Translator.h"
 
 #include <QFileInfo>
@@ -66,6 +67,9 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
         return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),
                                             server.retryInterval);
     });
+    backend->makeWatchUpstream = [authenticator, server, transport = options.transport] {
+        return authorized(authenticator.get(), std::make_unique<WatchUpstream>(server, transport));
+    };
     backend->policy.catalogue = std::make_shared<DiskCatalogue>(entry, account);
     backend->reloadHeaders = [headers, options] { *headers = resolveHeaders(options).value_or(*headers); };
     backend->isOnThisMachine = isLoopback(resource->endpoint.url());

@@ -6,14 +6,13 @@
 #include "base/protocol/Revision.h"
 #include "manage/worker/EntryPolicy.h"
 #include "transport/downstream/ConnectDownstream.h"
-#include "transport/downstream/NoClient.h"
 
 namespace bk {
 namespace {
 
-/// Notices the end of a server that offers no event stream.
-constexpr Duration heartbeatInterval = 30s;
-/// How long a remote server shows as connected after its check, before the quiet session leaves it in peace.
+/// How often the port of a server on this machine is tried while no client is attached.
+constexpr Duration heartbeatInterval = 4s;
+/// How long a remote server shows as connected after its check, before the watch ends.
 constexpr Duration remoteCheckTime = 5s;
 /// The Supervisor kills a stopping worker that has gone silent.
 constexpr Duration busyReportInterval = 2s;
@@ -89,10 +88,10 @@ void Worker::serve(Entry entry)
         connect(backend_->launcher.get(), &Launcher::ended, &reporter_, &Reporter::reportSoon);
     auto listener = LocalListener::listen(paths::workerSocket(name_), [this](std::unique_ptr<Stream> stream) {
         ++clients_;
-        // The quiet session is what keeps a shared process running between clients.
+        // The watching relay is what keeps a shared process running between clients.
         if (!backend_->multiplexer)
             stopWatching();
-        const Relay* relay = &addRelay(std::make_unique<ConnectDownstream>(std::move(stream)));
+        const Relay* relay = &addRelay(backend_->relayFor(std::make_unique<ConnectDownstream>(std::move(stream))));
         connect(relay, &Relay::finished, this, [this] {
             if (--clients_ == 0 && backend_->isOnThisMachine)
                 watch();
@@ -138,9 +137,9 @@ void Worker::obey(const control::Order& order)
     }
 }
 
-Relay& Worker::addRelay(std::unique_ptr<Downstream> client)
+Relay& Worker::addRelay(std::unique_ptr<Relay> added)
 {
-    Relay* relay = relays_.emplace_back(backend_->relayFor(std::move(client))).get();
+    Relay* relay = relays_.emplace_back(std::move(added)).get();
     reporter_.follow(*relay);
     // A call that follows `set` must not overtake the new policy.
     connect(relay, &Relay::requestArrived, &reporter_, &Reporter::catchUp);
@@ -162,7 +161,7 @@ void Worker::watch()
 {
     if (watcher_ != nullptr || isStopping_ || runsOnDemand(backend_->policy))
         return;
-    watcher_ = &addRelay(std::make_unique<NoClient>());
+    watcher_ = &addRelay(backend_->watchingRelay());
     // The end of our own child needs no ping to be noticed.
     if (!backend_->multiplexer)
         heartbeat_.startIn(backend_->isOnThisMachine ? heartbeatInterval : remoteCheckTime);

@@ -1,4 +1,4 @@
-// The process behind one entry: a relay for each attached client and, while there is none, a quiet session
+// The process behind one entry: a relay for each attached client and, while there is none, a relay
 // of its own that shows whether the server is up.
 #pragma once
 
@@ -28,7 +28,7 @@ private:
     void serve(Entry entry);
     void applyPolicy(Entry entry);
     void obey(const control::Order& order);
-    Relay& addRelay(std::unique_ptr<Downstream> client);
+    Relay& addRelay(std::unique_ptr<Relay> added);
     void removeRelay(const Relay* relay);
     void watch();
     void stopWatching();
@@ -39,7 +39,7 @@ private:
     std::unique_ptr<Backend> backend_;
     std::list<std::unique_ptr<Relay>> relays_;
     std::unique_ptr<LocalListener> listener_;
-    /// The quiet session, which is among the relays.
+    /// The relay without a client.
     Relay* watcher_ = nullptr;
     Timer heartbeat_;
     Timer busyReports_;

@@ -89,7 +89,7 @@ void Connection::interrupt(const Failure& failure)
 
     error_ = failure.error();
     const bool followsSignIn = is<Opening>() && std::get<Opening>(state_).followsSignIn;
-    if (failure.code == ErrorCode::Unauthorized || (needsSignIn() && followsSignIn))
+    if (failure.code == ErrorCode::Unauthorized || failure.isTlsFault() || (needsSignIn() && followsSignIn))
         listener_.refused(failure);
     else if (needsSignIn())
         listener_.needsSignIn();

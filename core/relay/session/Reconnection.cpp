@@ -29,8 +29,8 @@ bool Reconnection::noteFailure(Instant now, const Failure& failure)
         retryAt_ = std::max(now < retryAt_ ? retryAt_ : now + backoff_.next(), now + failure.retryAfter);
         attempt_ = backoff_.attempt();
     }
-    // Refused credentials empty the buffer, so each new call tries once and hears the answer at once.
-    mayRetryEarly_ = isRestarting(failure) || failure.code == ErrorCode::Unauthorized;
+    // Refused credentials and TLS faults empty the buffer, so each new call tries once and hears the answer at once.
+    mayRetryEarly_ = isRestarting(failure) || failure.code == ErrorCode::Unauthorized || failure.isTlsFault();
     attemptedAt_ = now;
     isInOutage_ = true;
     return true;

@@ -49,6 +49,7 @@ std::expected<Message, Failure> replyIn(HttpTransfer& transfer, Ticket ticket)
 void HttpService::open(Listener& listener)
 {
     listener_ = &listener;
+    server_.cookies = makeCookieJar();
     check(noTicket);
 }
 

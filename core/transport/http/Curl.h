@@ -11,7 +11,7 @@ namespace bk {
     X(global_init) X(version_info) X(slist_append) X(slist_free_all) \
     X(easy_init) X(easy_cleanup) X(easy_reset) X(easy_setopt) X(easy_getinfo) X(easy_header) X(easy_pause) \
     X(easy_strerror) X(multi_init) X(multi_cleanup) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
-    X(multi_socket_action) X(multi_info_read)
+    X(multi_socket_action) X(multi_info_read) X(share_init) X(share_setopt) X(share_cleanup)
 // clang-format on
 
 struct Curl {

@@ -40,8 +40,10 @@ Error explained(CURLcode code, QString words, const QUrl& url)
     // curl quotes a proxy's whole URL.
     static const QRegularExpression userInfo(R"([^\s'/]+:\S*@)");
     words = log::excerpt(words.replace(userInfo, "***@"));
-    if (code == CURLE_PEER_FAILED_VERIFICATION && words.contains("certificate problem"))
+    if (code == CURLE_PEER_FAILED_VERIFICATION && !words.contains("subject name"))
         return {ErrorCode::UntrustedCertificate, words + " (for a private certificate authority, pass --ca-file)"};
+    if (code == CURLE_SSL_CACERT_BADFILE)
+        return {ErrorCode::UntrustedCertificate, words};
     if (code == CURLE_PEER_FAILED_VERIFICATION)
         return {ErrorCode::WrongCertificateName, words};
     if (code == CURLE_SSL_CONNECT_ERROR && words.contains("wrong version number"))
@@ -58,11 +60,19 @@ Endpoint::Endpoint(const QUrl& url, const QString& caFile)
 {
 }
 
+Endpoint Endpoint::at(const QUrl& url) const
+{
+    Endpoint other(url, QString::fromUtf8(caFile_));
+    other.isDerived_ = true;
+    return other;
+}
+
 HttpTransfer::HttpTransfer(HttpClient& client, HttpRequest request, Handler handler)
     : client_(client), request_(std::move(request)), handler_(std::move(handler)), handle_(client.takeHandle())
 {
     static_assert(sizeof curlError_ >= CURL_ERROR_SIZE);
     configure();
+    configureTrust();
     if (request_.verb == HttpRequest::Verb::Connect)
         configureConnectOnly();
     start();
@@ -72,6 +82,8 @@ HttpTransfer::~HttpTransfer()
 {
     client_.forget(this);
     client_.remove(handle_);
+    // A reset would leave the handle with these cookies.
+    curl().easy_setopt(handle_, CURLOPT_SHARE, static_cast<void*>(nullptr));
     // In curl 7.88, a failed resend leaves a mark that survives a reset and fails the handle's next POST.
     if (isFinished_ && error_ == Error::None)
         client_.returnHandle(handle_);
@@ -85,6 +97,11 @@ void HttpTransfer::configure()
     const auto set = [this](CURLoption option, auto value) { curl().easy_setopt(handle_, option, value); };
     headerList_ = curl().slist_append(nullptr, "Expect:");
     for (const Header& header : request_.headers) {
+        // curl joins these with the session's cookies, since a request may have only one such header.
+        if (request_.cookies && header.isNamed("Cookie")) {
+            set(CURLOPT_COOKIE, header.value.constData());
+            continue;
+        }
         // To curl, `Name:` means "leave this header out" and `Name;` means an empty one.
         const QByteArray line = header.value.isEmpty() ? header.name + ';' : header.name + ": " + header.value;
         curl().slist_append(headerList_, line.constData());
@@ -105,7 +122,7 @@ void HttpTransfer::configure()
     set(CURLOPT_TCP_KEEPIDLE, keepAliveSeconds);
     set(CURLOPT_TCP_KEEPINTVL, keepAliveSeconds);
     set(CURLOPT_MAXAGE_CONN, request_.isSafe ? idleSecondsIfSafe : idleSecondsIfUnsafe);
-    set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(request_.limit));
+    set(CURLOPT_SHARE, request_.cookies.get());
     // A lookup that hangs must not block the end of a transfer.
     set(CURLOPT_QUICK_EXIT, 1L);
     if (client_.distrustedAt_) {
@@ -122,13 +139,6 @@ void HttpTransfer::configure()
                 return CURL_SOCKOPT_OK;
             }));
     }
-    // Windows has its authorities in a store, and would refuse a private one that publishes no revocation list.
-    if (thisSystem == System::Windows)
-        set(CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_NATIVE_CA | CURLSSLOPT_REVOKE_BEST_EFFORT));
-    if (!request_.endpoint.caFile_.isEmpty())
-        set(CURLOPT_CAINFO, request_.endpoint.caFile_.constData());
-    else if (hasAuthorityFolder())
-        set(CURLOPT_CAINFO, static_cast<const char*>(nullptr));
 
     using Callback = size_t (*)(char*, size_t, size_t, HttpTransfer*);
     set(CURLOPT_HEADERDATA, this);
@@ -153,6 +163,23 @@ void HttpTransfer::configure()
     if (std::ssize(request_.body) > bufferBytes) {
         set(CURLOPT_UPLOAD_BUFFERSIZE, bufferBytes);
         set(CURLOPT_BUFFERSIZE, bufferBytes);
+    }
+}
+
+void HttpTransfer::configureTrust()
+{
+    const auto set = [this](CURLoption option, auto value) { curl().easy_setopt(handle_, option, value); };
+    // Windows has its authorities in a store, and would refuse a private one that publishes no revocation list.
+    if (thisSystem == System::Windows)
+        set(CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_NATIVE_CA | CURLSSLOPT_REVOKE_BEST_EFFORT));
+
+    static const QByteArray usersFile = qgetenv("SSL_CERT_FILE");
+    const QByteArray& file = request_.endpoint.caFile_.isEmpty() ? usersFile : request_.endpoint.caFile_;
+    if (!file.isEmpty()) {
+        set(CURLOPT_CAINFO, file.constData());
+        set(CURLOPT_PROXY_CAINFO, file.constData());
+    } else if (hasAuthorityFolder()) {
+        set(CURLOPT_CAINFO, static_cast<const char*>(nullptr));
     }
 }
 
@@ -224,7 +251,12 @@ size_t HttpTransfer::onHeader(std::string_view line)
     }
     curl_off_t length = 0;
     curl().easy_getinfo(handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
-    if (length > 0 && length <= request_.limit && !isEventStream_)
+    // CURLOPT_MAXFILESIZE would do this, but from libcurl 8.4 it also cuts a stream that has carried as much in all.
+    if (length > request_.limit && !isEventStream_) {
+        error_ = Error::TooLarge;
+        return CURL_WRITEFUNC_ERROR;
+    }
+    if (length > 0 && !isEventStream_)
         makeRoom(body_, length + Json::padding);
     client_.markChanged(this);
     return line.size();
@@ -265,8 +297,7 @@ void HttpTransfer::finish(int code)
     const bool hasLeft =
         status_ != 0
         || (request_.verb == HttpRequest::Verb::Post ? wasPosted_ : requestBytes > 0 && code != CURLE_COULDNT_CONNECT);
-    if (error_ == Error::TooLarge || code == CURLE_FILESIZE_EXCEEDED) {
-        error_ = Error::TooLarge;
+    if (error_ == Error::TooLarge) {
         errorText_ = QString("the reply is larger than the limit of %1 bytes").arg(request_.limit);
         body_ = {};
     } else if (hasLeft) {

@@ -5,6 +5,7 @@
 #include "base/platform/Error.h"
 #include "base/protocol/Message.h"
 #include "base/settings/Headers.h"
+#include "transport/http/CookieJar.h"
 
 #include <QUrl>
 
@@ -24,7 +25,9 @@ public:
 
     const QUrl& url() const { return url_; }
     /// The same trust, for another URL.
-    Endpoint at(const QUrl& url) const { return Endpoint(url, QString::fromUtf8(caFile_)); }
+    Endpoint at(const QUrl& url) const;
+    /// Whether the server has led here, from the URL that the user gave.
+    bool isDerived() const { return isDerived_; }
 
 private:
     friend class HttpTransfer;
@@ -33,6 +36,7 @@ private:
     QByteArray encoded_;
     QByteArray caFile_;
     bool isLoopback_ = false;
+    bool isDerived_ = false;
 };
 
 struct HttpRequest {
@@ -51,6 +55,8 @@ struct HttpRequest {
     qsizetype limit = maxMessageBytes;
     /// For the whole transfer; 0 means none.
     Duration timeout{};
+    /// Null when cookies are neither sent nor kept.
+    CookieJar cookies;
 };
 
 /// Destroying a transfer aborts it. Redirects are followed within the origin, and are an error beyond it.
@@ -90,6 +96,7 @@ private:
     friend class HttpClient;
 
     void configure();
+    void configureTrust();
     void configureConnectOnly();
     void start();
     void finish(int code);

@@ -73,7 +73,7 @@ void askLoginEnvironment(QObject* context, const std::function<void(const QProce
             done(parseEnvironment(shell->readAllStandardOutput(), minimal));
         },
         Qt::QueuedConnection);
-    QTimer::singleShot(3s, shell, [shell] {
+    QTimer::singleShot(15s, shell, [shell] {
         if (shell->processId() > 0)
             ::kill(static_cast<pid_t>(-shell->processId()), SIGKILL);
     });

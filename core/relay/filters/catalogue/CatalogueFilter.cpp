@@ -85,7 +85,12 @@ void CatalogueFilter::serverReplied(int number, Reply& reply)
 {
     Request request = std::move(waiting_.extract(number).mapped().request);
     const Message& asked = request.message;
-    if (reply.message.result())
+    // A captive portal gives a wrong certificate too, and a client that starts behind one should keep its tools.
+    const bool isCertificateFault =
+        reply.failure == ErrorCode::UntrustedCertificate || reply.failure == ErrorCode::WrongCertificateName;
+    if (const Json remembered = isCertificateFault ? listings_.recall(asked) : Json())
+        reply = {Message::reply(asked.id(), remembered)};
+    else if (reply.message.result())
         listings_.learn(asked, reply.message.result());
     else if (reply.failure && asked.method() == Method::Discover)
         reply.message = asUnknownMethod(asked, reply.message.error()["message"].toText());

@@ -46,9 +46,22 @@ void PagerFilter::onRequest(Request request)
     }
     if (message.method() == Method::CallTool && message.param("name").toString() == tools_.readMoreName())
         return std::move(request).answer(readMore(message));
+    if (message.method() == Method::Listen)
+        listen_ = message;
+    if (message.method() == Method::GetTask) {
+        request.onReply([this, message](Reply& reply) {
+            reply.message = withTaskResultPaged(message, reply.message, reply.message.result());
+        });
+    }
     if (mayBePaged(message))
         request.onReply([this, message](Reply& reply) { page(message, reply); });
     sendUp(std::move(request));
+}
+
+void PagerFilter::onServerMessage(const Message& message)
+{
+    const bool isAboutTask = listen_.json() && message.methodName().toString() == "notifications/tasks";
+    sendDown(isAboutTask ? withTaskResultPaged(listen_, message, message.params()) : message);
 }
 
 void PagerFilter::onPolicyChange(const Policy& before)
@@ -95,6 +108,12 @@ bool PagerFilter::mayBePaged(const Message& request) const
 
 void PagerFilter::page(const Message& request, Reply& reply)
 {
+    // While output schemas are withheld, no client rejects one more member.
+    if (!reply.note.isEmpty() && profileFor(request).prefersStructuredContent) {
+        if (const Json structured = reply.message.result()["structuredContent"]; structured.isObject())
+            reply.message =
+                reply.message.replaced(structured, structured.with("bridgekeeperNote", Json::text(reply.note)));
+    }
     const Message& whole = reply.message;
     const qsizetype budget = budgetFor(request);
     const qsizetype bytes = whole.json().size() - whole.id().size() + request.id().size();
@@ -107,6 +126,20 @@ void PagerFilter::page(const Message& request, Reply& reply)
         return;
     reply.wholeBytes = bytes;
     reply.message = store_->add(split, frameFor(request));
+}
+
+/// In revision 2026-07-28 a completed task carries the tool's result inside it.
+Message PagerFilter::withTaskResultPaged(const Message& request, const Message& message, const Json& task)
+{
+    PageFrame frame = frameFor(request);
+    const Json result = frame.budget > 0 && message.json().size() > frame.budget ? task["result"] : Json();
+    if (!result.isObject())
+        return message;
+    const SplitResult split(result, frame.budget);
+    if (!split.isPageable() || message.json().size() - split.uncountedBytes() <= frame.budget)
+        return message;
+    frame.budget -= std::min(message.json().size() - result.size(), frame.budget / 2);
+    return message.replaced(result, store_->add(split, frame).result());
 }
 
 Message PagerFilter::readMore(const Message& call)

@@ -13,6 +13,7 @@ public:
     PagerFilter(Context& context, std::shared_ptr<ResultStore> store);
 
     void onRequest(Request request) override;
+    void onServerMessage(const Message& message) override;
     void onPolicyChange(const Policy& before) override;
 
 private:
@@ -28,12 +29,15 @@ private:
     PageFrame frameFor(const Message& request) const;
     bool mayBePaged(const Message& request) const;
     void page(const Message& request, Reply& reply);
+    Message withTaskResultPaged(const Message& request, const Message& message, const Json& task);
     Message readMore(const Message& call);
     void fetchTools(const std::shared_ptr<Listing>& listing, const Message& request);
     void takeTools(const std::shared_ptr<Listing>& listing, Reply& reply);
 
     std::shared_ptr<ResultStore> store_;
     ToolList tools_;
+    /// The latest request of a client without a handshake to hear of its tasks.
+    Message listen_;
     /// Of the client that shook hands.
     const Profile* clientProfile_ = &profileOfClient({});
 };

@@ -22,7 +22,9 @@ void StateLossFilter::annotate(Reply& reply)
             return;
         const QString text = "the MCP server %1 was restarted before this call, so its earlier state (an open page, a "
                              "transaction) is gone.";
-        reply.message = reply.message.replaced(content, content.appended(noteBlock(text.arg(policy().server))));
+        const Json note = noteBlock(text.arg(policy().server));
+        reply.message = reply.message.replaced(content, content.appended(note));
+        reply.note = note["text"].toText();
     }
     servedBy_ = reply.pid;
 }

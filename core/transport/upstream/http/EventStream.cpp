@@ -32,9 +32,13 @@ void EventStream::setPaused(bool paused)
 
 void EventStream::onChange(HttpTransfer& transfer)
 {
+    const QPointer self(this);
     if (!transfer.isSuccess() || !transfer.isEventStream()) {
-        if (transfer.isFinished())
-            onFailure(failureOf(*std::exchange(transfer_, nullptr)));
+        if (!transfer.isFinished())
+            return;
+        onFailure(failureOf(*std::exchange(transfer_, nullptr)));
+        if (self)
+            emit interrupted();
         return;
     }
     wasFlowing_ = true;
@@ -48,7 +52,7 @@ void EventStream::onChange(HttpTransfer& transfer)
         if (source_.parser().isOversize())
             source_ = {};
     }
-    const QPointer self(this);
+    const bool hasGap = !transfer_ && source_.parser().lastEventId().isEmpty();
     for (Event& event : events) {
         const auto messages = event.isMessage() ? messagesIn(std::move(event.data)) : std::vector<Message>();
         if (!messages)
@@ -58,6 +62,8 @@ void EventStream::onChange(HttpTransfer& transfer)
                 emit received(message);
         }
     }
+    if (self && hasGap)
+        emit interrupted();
 }
 
 Duration EventStream::waitAfterEnd()

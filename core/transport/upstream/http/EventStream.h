@@ -15,11 +15,15 @@ public:
     /// Opens it, in place of a connection that it may have.
     void open();
     void setPaused(bool paused);
+    /// False once the server has shown that it offers none.
+    bool isAlive() const { return transfer_ || timer_.isActive(); }
 
 signals:
     void received(const bk::Message& message);
     /// The session, or the server, seems to be gone. The stream may rest until open() is called.
     void lost(const bk::Failure& failure);
+    /// It has ended or failed, and what the server sends until it is open again will not be repeated.
+    void interrupted();
 
 private:
     void onChange(HttpTransfer& transfer);

@@ -3,6 +3,7 @@
 #include "base/platform/Bytes.h"
 #include "base/platform/Log.h"
 #include "base/platform/Words.h"
+#include "base/settings/Url.h"
 #include "transport/upstream/http/ProxyRefusals.h"
 
 #include <QRegularExpression>
@@ -84,10 +85,12 @@ Failure failureOf(const HttpTransfer& transfer)
         words.remove(0, repeated.size());
     if (status == 407)
         words = "the proxy wants credentials; put them in its variable";
+    const Endpoint& endpoint = transfer.request().endpoint;
+    const QString place = endpoint.isDerived() ? " from " + log::excerpt(displayUrl(endpoint.url())) : QString();
     const bool hasNotRun = isRefusal(transfer);
     return {hasNotRun ? Delivery::Refused : Delivery::MaybeRan,
             codeOf(status, words, hasNotRun),
-            QString("HTTP %1").arg(status) + (words.isEmpty() ? "" : ", " + words),
+            QString("HTTP %1").arg(status) + place + (words.isEmpty() ? "" : ", " + words),
             status,
             transfer.retryAfter(),
             errorIn(transfer.body()),

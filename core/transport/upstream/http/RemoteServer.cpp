@@ -4,7 +4,7 @@ namespace bk {
 
 HttpRequest RemoteServer::request(HttpRequest::Verb verb, const Headers& own) const
 {
-    HttpRequest request{.verb = verb, .endpoint = endpoint, .headers = headers};
+    HttpRequest request{.verb = verb, .endpoint = endpoint, .headers = headers, .cookies = cookies};
     addMissingHeaders(request.headers, own);
     if (isSignedIn())
         request.headers.push_back({"Authorization", *authorization});

@@ -15,6 +15,8 @@ struct RemoteServer {
     Duration retryInterval;
     /// The header of the current sign-in, which may be empty. Null for a server with credentials of the user's own.
     const QByteArray* authorization = nullptr;
+    /// A transport starts each upstream session with a new one.
+    CookieJar cookies;
 
     bool isSignedIn() const { return authorization != nullptr && !authorization->isEmpty(); }
     /// A request with the user's headers, and those of `own` that the user has not set.

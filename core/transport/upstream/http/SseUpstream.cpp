@@ -25,6 +25,7 @@ void SseUpstream::open(Listener& listener)
     listener_ = &listener;
     leave();
     source_ = {};
+    server_.cookies = makeCookieJar();
     openedAt_ = systemClock().now();
     stream_ = std::make_unique<HttpTransfer>(server_.client, source_.reopening(server_, {}),
                                              [this](HttpTransfer& transfer) { onStream(transfer); });

@@ -86,6 +86,9 @@ Headers StatelessHeaders::headersFor(const Message& request) const
     if (method == Method::CallTool || method == Method::GetPrompt || method == Method::ReadResource)
         headers.push_back(
             {"Mcp-Name", headerValue(request.param(method == Method::ReadResource ? "uri" : "name").toString())});
+    if (isAboutTask(method))
+        headers.push_back({"Mcp-Name", headerValue(request.param("taskId").toString())});
+
     const auto mirrors = method == Method::CallTool ? mirrors_.find(request.param("name").toString()) : mirrors_.end();
     if (mirrors == mirrors_.end())
         return headers;

@@ -13,8 +13,13 @@ constexpr Duration resumeDelay = 100ms;
 /// Some servers accept a resumption and then send the reply nowhere. Asking again costs the others nothing.
 constexpr Duration resumedSilence = 10s;
 constexpr int maxFruitlessResumptions = 3;
+/// After 429 the reply is still there.
+constexpr int maxThrottledResumptions = 20;
 
-const Headers postHeaders{{"Content-Type", "application/json"}, {"Accept", "application/json, text/event-stream"}};
+/// The reply may be a stream, and a proxy that compresses a stream holds its events back.
+const Headers postHeaders{{"Content-Type", "application/json"},
+                          {"Accept", "application/json, text/event-stream"},
+                          {"Accept-Encoding", "identity"}};
 
 } // namespace
 
@@ -27,6 +32,8 @@ void StreamableUpstream::open(Listener& listener)
 {
     listener_ = &listener;
     leaveSession();
+    server_.cookies = makeCookieJar();
+    failThoseAwaitingEventStream();
     listener.opened();
 }
 
@@ -109,9 +116,19 @@ void StreamableUpstream::openEventStream()
                          [this](const Message& message) { route(message, noTicket); });
         QObject::connect(stream_.get(), &EventStream::lost,
                          [this](const Failure& failure) { listener_->lost(failure); });
+        QObject::connect(stream_.get(), &EventStream::interrupted, [this] { failThoseAwaitingEventStream(); });
         stream_->setPaused(paused_);
     }
     stream_->open();
+}
+
+void StreamableUpstream::failThoseAwaitingEventStream()
+{
+    const auto awaits = [](const auto& item) { return item.second.awaitsEventStream; };
+    for (auto next = std::ranges::find_if(exchanges_, awaits); next != exchanges_.end();
+         next = std::ranges::find_if(exchanges_, awaits))
+        fail(next->first,
+             Failure::maybeRan(ErrorCode::ConnectionCut, "the event stream that was to carry the reply ended"));
 }
 
 bool StreamableUpstream::isOpen(Ticket ticket, quint64 serial) const
@@ -148,10 +165,16 @@ void StreamableUpstream::onChange(Ticket ticket, HttpTransfer& transfer)
             lingering_.erase(ticket);
         return;
     }
-    const Exchange& exchange = found->second;
+    Exchange& exchange = found->second;
     if (transfer.isSuccess() && !exchange.message.isRequest()) {
         retire(ticket);
         return listener_->accepted(ticket);
+    }
+    const bool isDeferred = transfer.status() == 202 && transfer.isFinished() && !transfer.isEventStream()
+                            && !transfer.body().contains("jsonrpc");
+    if (isDeferred && stream_ && stream_->isAlive()) {
+        exchange.awaitsEventStream = true;
+        return exchange.transfer.reset();
     }
     if (transfer.isSuccess() && exchange.message.method() == Method::Initialize && !exchange.resumption)
         sessionId_ = transfer.header("Mcp-Session-Id");
@@ -239,9 +262,11 @@ void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
 {
     Exchange& exchange = exchanges_.at(ticket);
     const EventParser& parser = exchange.source.parser();
-    const bool isRefused = exchange.transfer->status() / 100 == 4 && exchange.transfer->status() != 409;
+    const int status = exchange.transfer->status();
+    const bool isRefused = status / 100 == 4 && status != 408 && status != 409 && status != 429;
+    const Duration retryAfter = exchange.transfer->retryAfter();
     if (parser.lastEventId().isEmpty() || revision::isStateless(exchange.message) || isRefused
-        || ++exchange.fruitlessResumptions > maxFruitlessResumptions)
+        || ++exchange.fruitlessResumptions > (status == 429 ? maxThrottledResumptions : maxFruitlessResumptions))
         return fail(ticket, Failure::maybeRan(ErrorCode::ConnectionCut, why));
     exchange.transfer.reset();
     if (exchange.message.method() == Method::Initialize)
@@ -253,7 +278,8 @@ void StreamableUpstream::resumeOrFail(Ticket ticket, const QString& why)
             start(ticket, exchange, exchange.source.reopening(server_, exchange.sessionHeaders));
         exchange.resumption->startIn(resumedSilence);
     });
-    exchange.resumption->startIn(parser.retry().value_or(resumeDelay * exchange.fruitlessResumptions));
+    exchange.resumption->startIn(
+        std::max(retryAfter, parser.retry().value_or(resumeDelay * exchange.fruitlessResumptions)));
 }
 
 void StreamableUpstream::route(const Message& message, Ticket origin)

@@ -32,10 +32,13 @@ private:
         /// Set once the reply stream has had to be resumed. It times the wait before, then the silence after.
         std::unique_ptr<Timer> resumption;
         int fruitlessResumptions = 0;
+        /// The server has taken it with 202, and will answer on the event stream.
+        bool awaitsEventStream = false;
     };
 
     bool isOpen(Ticket ticket, quint64 serial) const;
     void openEventStream();
+    void failThoseAwaitingEventStream();
     Headers sessionHeaders() const;
     void start(Ticket ticket, Exchange& exchange, HttpRequest request);
     void onChange(Ticket ticket, HttpTransfer& transfer);
