@@ -122,7 +122,11 @@ void HttpTransfer::configure()
     set(CURLOPT_TCP_KEEPIDLE, keepAliveSeconds);
     set(CURLOPT_TCP_KEEPINTVL, keepAliveSeconds);
     set(CURLOPT_MAXAGE_CONN, request_.isSafe ? idleSecondsIfSafe : idleSecondsIfUnsafe);
-    set(CURLOPT_SHARE, request_.cookies.get());
+    if (request_.cookies) {
+        set(CURLOPT_SHARE, request_.cookies.get());
+        // An empty name turns cookies on without reading a file.
+        set(CURLOPT_COOKIEFILE, "");
+    }
     // A lookup that hangs must not block the end of a transfer.
     set(CURLOPT_QUICK_EXIT, 1L);
     if (client_.distrustedAt_) {
