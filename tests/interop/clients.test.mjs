@@ -17,8 +17,9 @@ const allowed = {
     pagingTool: /_read_more$/,
     /** A crash has an error of our own, and the next call works whether or not the client would have recovered. */
     crashError: /may have run and was not repeated/,
-    /** The first result from a restarted local server has one more block. */
+    /** The first result from a restarted local server has one more block or, where only structuredContent is shown, member. */
     restartNote: /was restarted before this call/,
+    noteMember: /,"bridgekeeperNote":"[^]*"(?=\}$)/,
 };
 
 const servers = ['local', 'remote'];
@@ -117,7 +118,9 @@ for (const client of [claudeCode, codex, gemini]) {
                 const { crash, afterCrash } = relayed[server];
                 assert.deepEqual([direct[server].crash.isError, crash.isError], [true, true]);
                 assert.match(crash.texts[0], allowed.crashError);
-                const [text, ...notes] = afterCrash.texts;
+                const [first, ...blocks] = afterCrash.texts;
+                const text = first.replace(allowed.noteMember, '');
+                const notes = [...(first.match(allowed.noteMember) ?? []), ...blocks];
                 assert.deepEqual({ ...afterCrash, texts: [text] }, direct[server].small[1]);
                 assert.deepEqual(notes.map((note) => allowed.restartNote.test(note)), server === 'local' ? [true] : []);
                 assert.deepEqual(relayedRuns(server), ['write', 'add', 'fail', 'surroundings', 'report', 'crash', 'add']);
