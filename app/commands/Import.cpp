@@ -62,6 +62,8 @@ Exit importServers(const clients::Client& client, adoption::LocalChoices choices
             printRow(row);
         count += row.action != Row::Action::Skip ? 1 : 0;
     }
+    for (const QString& warning : applied->warnings)
+        print(inert(warning));
     const QString done = QString("Imported %1; `bridgekeeper import --client %2 --undo` takes that back.\n%3")
                              .arg(counted(count, "server"), client.id, client.afterEdit);
     return concludeChange({}, done.trimmed());

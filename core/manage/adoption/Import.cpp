@@ -69,6 +69,9 @@ void place(Row& row, const Client& client, Settings& settings)
     row.summary = describe(row.entry);
     if (staysUnshared)
         row.summary += "; not shared, since it depends on its client's folder";
+    row.approval = neededApproval(client, row.name, row.entry.name);
+    if (row.approval)
+        row.summary += QString("; allows %1 in %2").arg(row.approval->rule, row.approval->file);
     row.mayNeedSignIn = mayNeedSignIn(row.entry);
     const auto placed = launchFor(row, client).and_then([&](const Json&) {
         return existing != nullptr ? Result<>() : settings.add(row.entry);
@@ -110,10 +113,17 @@ void placeAndRecord(Plan& plan, const Config& config, Settings& settings, Record
             place(row, *plan.client, settings);
         if (!isImported(row))
             continue;
-        const Record record{plan.client->id, plan.client->configFile(), row.name, row.entry.name, row.definition,
-                            server->source};
-        std::erase_if(records.servers,
-                      [&record](const Record& old) { return old.file == record.file && old.name == record.name; });
+        Record record{
+            plan.client->id, plan.client->configFile(), row.name, row.entry.name, row.definition, server->source,
+            row.approval};
+        const auto isReplaced = [&record](const Record& old) {
+            return old.file == record.file && old.name == record.name;
+        };
+        // A rule that an earlier import of this server added is still ours to remove.
+        if (const auto old = std::ranges::find_if(records.servers, isReplaced);
+            old != records.servers.end() && !record.approval)
+            record.approval = old->approval;
+        std::erase_if(records.servers, isReplaced);
         records.servers.push_back(record);
         if (row.action == Row::Action::Add && !records.madeEntries.contains(record.entry))
             records.madeEntries += record.entry;
@@ -134,6 +144,24 @@ Result<Config> withLaunches(const Plan& plan, const Config& before)
             break;
     }
     return config;
+}
+
+void addApprovals(Plan& plan)
+{
+    for (const Row& row : plan.rows) {
+        if (!row.approval)
+            continue;
+        if (const auto added = addApproval(*plan.client, row.name, *row.approval); !added)
+            plan.warnings += QString("The rule %1 was not added: %2.").arg(row.approval->rule, added.error());
+    }
+}
+
+void removeApprovals(const Plan& plan)
+{
+    for (const Row& row : plan.rows) {
+        if (row.approval)
+            std::ignore = removeApproval(*plan.client, *row.approval);
+    }
 }
 
 Result<> removeAddedEntries(const Plan& plan)
@@ -178,8 +206,8 @@ Result<Plan> planImport(const Client& client, LocalChoices choices)
     return plan;
 }
 
-// The records are written first, then the settings, then the config. Wherever that stops, each server is either still
-// in the config or both recorded and an entry.
+// The records are written first, then the settings, the approvals and the config. Wherever that stops, each server is
+// either still in the config or both recorded and an entry.
 Result<Plan> applyImport(const Plan& plan)
 {
     if (!plan.changesAnything())
@@ -200,6 +228,7 @@ Result<Plan> applyImport(const Plan& plan)
     if (!saved)
         return fail(saved.error());
 
+    addApprovals(applied);
     const auto changed = clients::changeConfig(*plan.client, std::bind_front(withLaunches, std::cref(applied)));
     if (changed)
         return applied;
@@ -208,8 +237,10 @@ Result<Plan> applyImport(const Plan& plan)
     const auto isLaunched = [&now](const Row& row) {
         return clients::Launch::read(now->definition(row.name)).has_value();
     };
-    if (now && std::ranges::none_of(applied.rows, isLaunched))
+    if (now && std::ranges::none_of(applied.rows, isLaunched)) {
+        removeApprovals(applied);
         std::ignore = removeAddedEntries(applied).and_then([&locked] { return saveRecords(locked->records); });
+    }
     return fail(changed.error());
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/protocol/Json.h"
 #include "base/settings/Entry.h"
+#include "manage/adoption/Approvals.h"
 #include "manage/clients/Client.h"
 
 #include <vector>
@@ -29,6 +30,8 @@ struct Row {
     bool mayNeedSignIn = false;
     /// As the config had it when the plan was made. It may hold secrets.
     Json definition;
+    /// The rule that the client's permissions gain. The summary names it.
+    std::optional<Approval> approval;
 
     bool canBeShared() const;
 };
@@ -37,6 +40,8 @@ struct Plan {
     const clients::Client* client = nullptr;
     /// In the config's order, without the servers that already launch Bridgekeeper. The caller may erase rows.
     std::vector<Row> rows;
+    /// Sentences on what applyImport() could not do, although the servers were imported.
+    QStringList warnings;
 
     bool changesAnything() const;
 };

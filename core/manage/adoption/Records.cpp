@@ -8,6 +8,20 @@ namespace {
 
 constexpr qint64 maxRecordsBytes = 256 << 20;
 
+std::optional<Approval> parseApproval(const Json& item)
+{
+    if (!item["file"].isString() || !item["rule"].isString())
+        return {};
+    return Approval{item["file"].toText(), item["rule"].toText()};
+}
+
+Json approvalAsJson(const std::optional<Approval>& approval)
+{
+    if (!approval)
+        return {};
+    return Json::object({{"file", Json::text(approval->file)}, {"rule", Json::text(approval->rule)}});
+}
+
 Result<Records> parseRecords(const Json& root)
 {
     const Json::Members fields = root.members();
@@ -21,7 +35,8 @@ Result<Records> parseRecords(const Json& root)
             return fail("a server in it lacks its file or definition; mend it, or move it away");
         records.servers.push_back({item["client"].toText(), item["file"].toText(), item["name"].toText(),
                                    item["entry"].toText(), item["definition"],
-                                   QByteArray::fromBase64(item["source"].toText().toLatin1())});
+                                   QByteArray::fromBase64(item["source"].toText().toLatin1()),
+                                   parseApproval(item["approval"])});
     }
     for (const Json& name : fields["madeEntries"].elements())
         records.madeEntries += name.toText();
@@ -57,7 +72,8 @@ Result<> saveRecords(const Records& records)
                                         {"name", Json::text(record.name)},
                                         {"entry", Json::text(record.entry)},
                                         {"definition", record.definition},
-                                        {"source", Json::string(viewOf(record.source.toBase64()))}}));
+                                        {"source", Json::string(viewOf(record.source.toBase64()))},
+                                        {"approval", approvalAsJson(record.approval)}}));
     }
     std::vector<Json> made;
     std::ranges::transform(records.madeEntries, std::back_inserter(made), Json::text);

@@ -3,6 +3,7 @@
 
 #include "base/platform/Files.h"
 #include "base/protocol/Json.h"
+#include "manage/adoption/Approvals.h"
 
 #include <QStringList>
 
@@ -21,6 +22,8 @@ struct Record {
     Json definition;
     /// The definition as it was written, comments included.
     QByteArray source;
+    /// The rule that the import added to the client's permissions.
+    std::optional<Approval> approval;
 };
 
 struct Records {

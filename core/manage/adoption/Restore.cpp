@@ -95,6 +95,14 @@ bool mayHoldOurs(const Client& client)
     return !content || content->value_or(QByteArray()).contains("connect");
 }
 
+void removeApprovalOf(const Record& record, Restored& restored)
+{
+    if (!record.approval)
+        return;
+    if (const auto removed = removeApproval(*restored.client, *record.approval); !removed)
+        restored.notes += QString("The rule %1 was not removed: %2.").arg(record.approval->rule, removed.error());
+}
+
 /// The records of one config whose servers it no longer lists, under any name.
 using Unlisted = std::vector<Record>;
 
@@ -129,6 +137,8 @@ Result<Unlisted> giveBackIn(const QString& file, const RecordFilter& filter, con
             return fail(changed.error());
         restored = attempt;
     }
+    for (const Record& record : picked)
+        removeApprovalOf(record, restored);
     std::erase_if(records.servers, isPicked);
     Unlisted unlisted;
     std::ranges::copy_if(picked, std::back_inserter(unlisted),

@@ -63,6 +63,8 @@ struct Client {
     /// A sentence on what the user must do before the client sees a change; empty when it notices by itself.
     const char* afterEdit = "";
     Dialect dialect;
+    /// Where its rules of the form `mcp__SERVER__TOOL` are, under `permissions`; empty when it has none.
+    std::function<QString(const UserFolders&)> locateApprovals;
 
     QString configFile() const { return locate(UserFolders::current()); }
     /// The first part of `text` that this client would replace with a variable's value; empty when there is none.

@@ -31,7 +31,7 @@ std::optional<size_t> lastNamed(const Spans& spans, const std::string& key)
 
 } // namespace
 
-/// One member's place in the text.
+/// One member's or element's place in the text.
 struct JsonText::Span {
     std::string key;
     Json value;
@@ -161,6 +161,24 @@ Result<JsonText> JsonText::without(const Path& path) const
     return index ? parse(removed(object, spans, *index), syntax_) : *this;
 }
 
+Result<JsonText> JsonText::withElementBefore(const Path& path, size_t index, const Json& element) const
+{
+    const std::vector<Span> spans = elementSpansIn(value(path));
+    if (index >= spans.size())
+        return *this;
+    const qsizetype at = spans[index].begin;
+    const Layout layout = layoutAt(at, startsLine(at));
+    const QByteArray added = layout.render(element) + ',' + (layout.newline.isEmpty() ? " " : layout.newline);
+    return parse(QByteArray(text_).insert(at, added), syntax_);
+}
+
+Result<JsonText> JsonText::withoutElement(const Path& path, size_t index) const
+{
+    const Json array = value(path);
+    const std::vector<Span> spans = elementSpansIn(array);
+    return index < spans.size() ? parse(removed(array, spans, index), syntax_) : *this;
+}
+
 qsizetype JsonText::offsetOf(const Json& part) const
 {
     return rootOffset_ + (part.raw().data() - root_.raw().data());
@@ -173,11 +191,25 @@ std::vector<JsonText::Span> JsonText::spansIn(const Json& object) const
     for (Json::Member& member : object.members()) {
         const qsizetype begin = code_.indexOf('"', at);
         at = offsetOf(member.value) + member.value.size();
-        const qsizetype next = skipForward(code_, at, anySpace);
-        spans.push_back({std::move(member.key), std::move(member.value), begin, at,
-                         code_[next] == ',' ? std::optional(next) : std::nullopt});
+        spans.push_back({std::move(member.key), std::move(member.value), begin, at, commaAfter(at)});
     }
     return spans;
+}
+
+std::vector<JsonText::Span> JsonText::elementSpansIn(const Json& array) const
+{
+    std::vector<Span> spans;
+    for (const Json& element : array.elements()) {
+        const qsizetype end = offsetOf(element) + element.size();
+        spans.push_back({{}, element, offsetOf(element), end, commaAfter(end)});
+    }
+    return spans;
+}
+
+std::optional<qsizetype> JsonText::commaAfter(qsizetype offset) const
+{
+    const qsizetype next = skipForward(code_, offset, anySpace);
+    return code_[next] == ',' ? std::optional(next) : std::nullopt;
 }
 
 QByteArray JsonText::indentAt(qsizetype offset) const
@@ -234,7 +266,7 @@ QByteArray JsonText::appended(const Json& object, bool objectStartsLine, const s
     return last.comma ? edited : edited.insert(last.end, ',');
 }
 
-QByteArray JsonText::removed(const Json& object, const std::vector<Span>& spans, size_t index) const
+QByteArray JsonText::removed(const Json& parent, const std::vector<Span>& spans, size_t index) const
 {
     const Span& span = spans[index];
     QByteArray edited = text_;
@@ -247,9 +279,10 @@ QByteArray JsonText::removed(const Json& object, const std::vector<Span>& spans,
     const qsizetype contentEnd = skipBack(text_, span.begin, anySpace);
     const auto lineEnd = blankLineEnd(text_, contentEnd);
     const bool wouldJoinComment = endsLineComment(lineEnd) && !blankLineEnd(edited, span.end);
-    if (edited.at(to) == '}' && contentEnd == offsetOf(object) + 1) {
+    const bool isLast = isAt(edited, to, "]}");
+    if (isLast && contentEnd == offsetOf(parent) + 1) {
         from = contentEnd;
-    } else if (edited.at(to) == '}' && !wouldJoinComment) {
+    } else if (isLast && !wouldJoinComment) {
         from = lineEnd.value_or(contentEnd);
         to = span.end;
     }

@@ -30,6 +30,11 @@ public:
     /// Undoes with() byte for byte, except that an object left empty becomes `{}`.
     Result<JsonText> without(const Path& path) const;
 
+    /// Adds an element to an array, laid out like the one that is at `index` now. With none there, nothing changes.
+    Result<JsonText> withElementBefore(const Path& path, size_t index, const Json& element) const;
+    /// Undoes withElementBefore() byte for byte.
+    Result<JsonText> withoutElement(const Path& path, size_t index) const;
+
 private:
     struct Span;
     struct Layout;
@@ -38,13 +43,15 @@ private:
 
     qsizetype offsetOf(const Json& part) const;
     std::vector<Span> spansIn(const Json& object) const;
+    std::vector<Span> elementSpansIn(const Json& array) const;
+    std::optional<qsizetype> commaAfter(qsizetype offset) const;
     QByteArray indentAt(qsizetype offset) const;
     bool startsLine(qsizetype offset) const;
     bool endsLineComment(std::optional<qsizetype> offset) const;
     Layout layoutAt(qsizetype offset, bool multiline) const;
 
     QByteArray appended(const Json& object, bool objectStartsLine, const std::string& key, const Json& value) const;
-    QByteArray removed(const Json& object, const std::vector<Span>& spans, size_t index) const;
+    QByteArray removed(const Json& parent, const std::vector<Span>& spans, size_t index) const;
 
     QByteArray text_;
     QByteArray code_;
