@@ -1,4 +1,5 @@
 // What `bridge` makes of the ways in which real HTTP servers and their proxies differ and fail.
+#include "tests/programs/TextReply.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
@@ -32,11 +33,6 @@ private slots:
 namespace {
 
 using loopback::Exchange;
-
-QByteArray textReply(const Json& id, const QString& text)
-{
-    return Message::reply(id, textResult(text)).json().bytes();
-}
 
 bool isGet(const Exchange& exchange)
 {

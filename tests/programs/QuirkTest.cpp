@@ -1,5 +1,6 @@
 // Ways in which real HTTP servers and proxies bend the protocol, and which the official SDKs put up with.
 #include "base/protocol/Revision.h"
+#include "tests/programs/TextReply.h"
 #include "tests/support/MockServer.h"
 #include "tests/support/Suite.h"
 #include "tests/support/World.h"
@@ -20,16 +21,7 @@ private slots:
     void aTaskRequestNamesItsTaskInAHeader();
 };
 
-namespace {
-
 using loopback::Exchange;
-
-QByteArray textReply(const Json& id, const QString& text)
-{
-    return Message::reply(id, textResult(text)).json().bytes();
-}
-
-} // namespace
 
 void QuirkTest::cookiesLastForTheSessionAndJoinTheUsersOwn()
 {
