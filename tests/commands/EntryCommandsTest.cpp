@@ -166,9 +166,14 @@ void EntryCommandsTest::aSilentSupervisorCannotHangAChange()
 void EntryCommandsTest::statusPrintsATableOrJson()
 {
     FakeSupervisor supervisor;
-    supervisor.status.entries = {
-        {{.health = {.state = State::Reconnecting, .buffered = 4, .lastError = "refused"}, .pid = 77}, "docs", "here"},
-        {{.health = {.state = State::Off}}, "long name", "there"}};
+    supervisor.status.entries = {{{.health = {.state = State::Reconnecting,
+                                              .buffered = 4,
+                                              .lastError = "refused",
+                                              .errorCode = ErrorCode::ConnectionRefused},
+                                   .pid = 77},
+                                  "docs",
+                                  "here"},
+                                 {{.health = {.state = State::Off}}, "long name", "there"}};
     const Outcome table = world_->run({"status"});
     QCOMPARE(table.code, 0);
     QCOMPARE(table.out, "NAME       STATE                     CLIENTS  PID  RESTARTS  MEMORY  SERVER\n"

@@ -18,6 +18,7 @@ private slots:
     void anIdAsTextAndBytesThatAreNotUtf8AreTaken();
     void anErrorNamesTheUrlThatFailed();
     void neitherAWorkerNorTheDoctorOpensASession();
+    void aWatchStillNoticesAWrongUrl();
     void aTaskRequestNamesItsTaskInAHeader();
 };
 
@@ -132,6 +133,18 @@ void QuirkTest::neitherAWorkerNorTheDoctorOpensASession()
 
     server.stop();
     QVERIFY(world.reaches("solo", State::Reconnecting));
+}
+
+void QuirkTest::aWatchStillNoticesAWrongUrl()
+{
+    MockServer server;
+    server.intercept = [](const Message&, Exchange& exchange) {
+        exchange.respond(404, {}, "<html><body>Cannot POST /mcp</body></html>");
+        return true;
+    };
+    World world;
+    QCOMPARE(world.run({"add", "typo", server.url()}).code, 0);
+    VERIFY_CONTAINS(world.run({"doctor"}).out, "Check the URL");
 }
 
 void QuirkTest::aTaskRequestNamesItsTaskInAHeader()

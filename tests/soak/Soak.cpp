@@ -26,7 +26,7 @@ std::vector<Blueprint> blueprints()
             {.name = "adapter", .transport = Transport::JsonRpc, .keepsWorker = true},
             {.name = "local", .transport = Transport::Stdio},
             {.name = "shared", .transport = Transport::Stdio, .flags = {"--shared"}, .keepsWorker = true},
-            {.name = "dozing", .transport = Transport::Stdio, .flags = {"--shared", "--idle-stop", "50ms"}},
+            {.name = "ondemand", .transport = Transport::Stdio, .flags = {"--shared", "--idle-stop", "50ms"}},
             {.name = "plain", .transport = Transport::HttpEvents, .hasEntry = false}};
 }
 

@@ -179,14 +179,19 @@ void WindowTest::offersTheButtonThatMatchesTheRemedy()
     UiFixture f;
     ui::Window window(f.model);
     window.show();
-    f.report({entryIn(State::Failed, "my docs", "the variable TOKEN is not set")});
-    QVERIFY(labelsIn(window).contains("--env TOKEN=VALUE"));
+    const auto report = [&f](State state, ErrorCode code, const QString& error) {
+        EntryStatus entry = entryIn(state, "my docs", error);
+        entry.health.errorCode = code;
+        f.report({entry});
+    };
+    report(State::Failed, ErrorCode::MissingVariable, "the variable TOKEN is not set");
+    QVERIFY(labelsIn(window).contains("TOKEN is not set") && labelsIn(window).contains("--env NAME=VALUE"));
     QVERIFY(buttonIn(window, "Edit server") != nullptr && buttonIn(window, "Show log") == nullptr);
-    f.report({entryIn(State::Failed, "my docs", "its process exited with code 1")});
+    report(State::Failed, ErrorCode::ProcessEnded, "its process exited with code 1");
     QVERIFY(buttonIn(window, "Edit server") == nullptr);
     buttonIn(window, "Show log")->click();
     QVERIFY(viewNamed<QPlainTextEdit>(window, "Log")->isVisible());
-    f.report({entryIn(State::Connected, "my docs", "its process exited with code 1")});
+    report(State::Connected, ErrorCode::ProcessEnded, "its process exited with code 1");
     QVERIFY(labelsIn(window).contains("exited with code 1") && buttonIn(window, "Show log") == nullptr);
 }
 

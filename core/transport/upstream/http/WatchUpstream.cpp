@@ -4,6 +4,15 @@
 #include "transport/upstream/http/HttpFailure.h"
 
 namespace bk {
+namespace {
+
+/// Whether a 404's body is what web frameworks and proxies send for a path that they do not serve.
+bool isPageNotFound(const QByteArray& body)
+{
+    return !body.contains("session") && (body.contains("not found") || body.contains("<html"));
+}
+
+} // namespace
 
 WatchUpstream::WatchUpstream(RemoteServer server, Transport transport)
     : server_(std::move(server)), isSse_(transport == Transport::Sse || server_.endpoint.url().path().endsWith("/sse"))
@@ -64,12 +73,12 @@ std::optional<Failure> WatchUpstream::faultIn(HttpTransfer& transfer) const
                              : std::optional(Failure{Delivery::MaybeRan, ErrorCode::WrongUrl, detail, status});
     }
 
-    // A server that wants a session, or speaks HTTP+SSE, turns the ping away. A web framework's own 404 has a body.
+    // A server that wants a session, or speaks HTTP+SSE, turns the ping away.
     const Failure failure = failureOf(transfer);
-    const bool isAboutSession = transfer.body().isEmpty() || transfer.body().toLower().contains("session");
-    const bool isTurnedAway = failure.code == ErrorCode::SessionInDoubt || status == 405
-                              || (failure.isRejection() && (failure.reply || status / 100 == 4))
-                              || (status == 404 && (failure.reply || isAboutSession || isSse_));
+    const bool isTurnedAway =
+        failure.code == ErrorCode::SessionInDoubt || status == 405
+        || (failure.isRejection() && (failure.reply || status / 100 == 4))
+        || (status == 404 && (failure.reply || isSse_ || !isPageNotFound(transfer.body().toLower())));
     return isTurnedAway ? std::nullopt : std::optional(failure);
 }
 
