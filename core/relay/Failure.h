@@ -57,6 +57,8 @@ struct Failure {
                && (code == ErrorCode::UntrustedCertificate || code == ErrorCode::WrongCertificateName
                    || code == ErrorCode::WrongUrl);
     }
+    /// Whether it got HTTP 401, which is also how some servers report a lost session.
+    bool isUnauthenticated() const { return delivery == Delivery::Refused && status == 401; }
     bool saysSessionIsLost() const { return code == ErrorCode::SessionLost || code == ErrorCode::NotFound; }
     bool concernsSession() const { return saysSessionIsLost() || code == ErrorCode::SessionInDoubt; }
 };

@@ -12,13 +12,6 @@
 namespace bk::test {
 namespace {
 
-void respondWithJson(loopback::Exchange& exchange, int status, QJsonObject json, const QJsonObject& changes = {})
-{
-    for (const QString& key : changes.keys())
-        json[key] = changes[key];
-    exchange.respond(status, {{"Content-Type", "application/json"}}, QJsonDocument(json).toJson());
-}
-
 QString challengeOf(const QString& verifier)
 {
     return QCryptographicHash::hash(verifier.toUtf8(), QCryptographicHash::Sha256)
@@ -26,6 +19,13 @@ QString challengeOf(const QString& verifier)
 }
 
 } // namespace
+
+void respondWithJson(loopback::Exchange& exchange, int status, QJsonObject json, const QJsonObject& changes)
+{
+    for (const QString& key : changes.keys())
+        json[key] = changes[key];
+    exchange.respond(status, {{"Content-Type", "application/json"}}, QJsonDocument(json).toJson());
+}
 
 Json startHandshake(McpClient& client)
 {
@@ -106,6 +106,8 @@ bool Realm::guard(const Message& message, loopback::Exchange& exchange)
 
 void Realm::serve(loopback::Exchange& exchange)
 {
+    if (intercept && intercept(exchange))
+        return;
     const QString path = exchange.request().path();
     if (path == issuerPath + "/token")
         return issueTokens(exchange);
@@ -142,7 +144,7 @@ void Realm::issueTokens(loopback::Exchange& exchange)
             && page["redirect_uri"] == form["redirect_uri"])
             scope = page["scope"];
     }
-    if (scope.isEmpty() || form["resource"] != server.url())
+    if (scope.isEmpty() || form["resource"] != expectedResource)
         return respondWithJson(exchange, 400, {{"error", "invalid_grant"}});
     const QString access = QString("secret-access-%1").arg(++issued_);
     const QString refresh = QString("secret-refresh-%1").arg(issued_);

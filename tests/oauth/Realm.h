@@ -13,7 +13,8 @@ class Realm {
 public:
     Realm();
 
-    QString issuer() const { return authority_.url(issuerPath).toString(); }
+    QString origin() const { return authority_.url("/").toString().chopped(1); }
+    QString issuer() const { return origin() + issuerPath; }
     McpClient& bridge(const QStringList& flags = {})
     {
         return world.client(QStringList{"bridge", server.url()} + flags);
@@ -40,6 +41,10 @@ public:
     QJsonObject authorityChanges;
     /// When set, it is served in place of the authorization server's metadata.
     QByteArray brokenMetadata;
+    /// Sees every request to the authorization server first, and returns whether it has dealt with it.
+    std::function<bool(loopback::Exchange& exchange)> intercept;
+    /// What a token request must have as its `resource`.
+    QString expectedResource = server.url();
     /// What a tool call needs besides `read`.
     QString callScope = "read";
     int tokenStatus = 200;
@@ -71,5 +76,7 @@ public:
 };
 
 Json startHandshake(McpClient& client);
+/// `changes` replace members of `json`.
+void respondWithJson(loopback::Exchange& exchange, int status, QJsonObject json, const QJsonObject& changes = {});
 
 } // namespace bk::test

@@ -32,6 +32,7 @@ void RefusalTest::badMetadataOpensNoBrowser_data()
         QTest::newRow(words) << resource << authority << broken << words;
     };
     row("names another issuer", {}, {{"issuer", "https://honest.example"}});
+    row("pass it with --issuer", {}, {{"issuer", "https://honest.example/{tenantid}"}});
     row("another resource", {{"resource", "https://other.example/mcp"}}, {});
     row("names no authorization server", {{"authorization_servers", 7}}, {});
     row("not a JSON object", {}, {}, "{\"issuer\":");
@@ -120,6 +121,7 @@ void RefusalTest::aServerThatRefusesItsOwnTokensGetsOneWindow()
     QVERIFY(realm.consent());
     const QString error = textOf(client.replyTo(id));
     QVERIFY2(error.contains("refused the credentials") && !error.contains("secret-"), qPrintable(error));
+    VERIFY_CONTAINS(error, "--authorize-param audience=");
     QVERIFY(client.echo("again").contains("just issued"));
     QCOMPARE(realm.pages().size(), 1);
     QVERIFY(!client.process().readAllStandardError().contains("secret-"));

@@ -115,7 +115,6 @@ void SignInTest::aRevokedRefreshTokenLeadsToANewSignIn()
     QVERIFY(realm.consent());
     QCOMPARE(textOf(client.replyTo(id)), "again");
     QCOMPARE(realm.refreshes, 1);
-    QCOMPARE(realm.registrations, 1);
 }
 
 void SignInTest::aStepUpAddsToTheScopesAndHoldsUpNoOtherCall()

@@ -14,6 +14,7 @@ struct Header {
     QByteArray value;
 
     bool isNamed(QByteArrayView other) const { return name.compare(other, Qt::CaseInsensitive) == 0; }
+    bool operator==(const Header&) const = default;
 };
 using Headers = std::vector<Header>;
 

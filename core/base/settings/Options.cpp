@@ -80,6 +80,33 @@ Result<QString> documentUrl(const QString& text)
     return text;
 }
 
+Result<QString> issuerUrl(const QString& text)
+{
+    if (const QUrl url(text); (url.scheme() != "https" && url.scheme() != "http") || url.host().isEmpty())
+        return fail("it must be a URL, like https://auth.example.com");
+    return text;
+}
+
+Result<QString> resourceIndicator(const QString& text)
+{
+    if (const QUrl uri(text, QUrl::StrictMode);
+        text != "none" && (!uri.isValid() || uri.isRelative() || uri.hasFragment()))
+        return fail("it must be none, or an absolute URI with no fragment");
+    return text;
+}
+
+Result<QString> authorizeParam(const QString& text)
+{
+    static const QStringList reserved{"response_type", "client_id",      "redirect_uri",
+                                      "state",         "code_challenge", "code_challenge_method"};
+    const QString name = text.section('=', 0, 0);
+    if (name == "scope" || name == "resource")
+        return fail(QString("set %1 with --%1").arg(name));
+    if (reserved.contains(name))
+        return fail(QString("the sign-in sets %1 by itself").arg(name));
+    return variableAssignment(text);
+}
+
 Result<QString> portNumber(const QString& text)
 {
     if (text.toUShort() == 0)
@@ -125,6 +152,12 @@ const std::array table{
            &Options::scope, someText},
     Option{"callback-port", "PORT", "Have a sign-in return to this port (default: any free one)", Kind::Bridge,
            &Options::callbackPort, portNumber},
+    Option{"issuer", "URL", "Sign in only at this OAuth issuer (default: the one the server names)", Kind::Bridge,
+           &Options::issuer, issuerUrl},
+    Option{"resource", "URI|none", "Ask for a token for this resource (default: the server)", Kind::Bridge,
+           &Options::resource, resourceIndicator},
+    Option{"authorize-param", "NAME=VALUE", "Add this to the sign-in page's URL; an empty value removes it",
+           Kind::Bridge, &Options::authorizeParams, authorizeParam, '='},
     Option{"ignore-tool", "GLOB", "Hide matching tools and refuse calls to them", everyKind, &Options::ignoredTools},
     Option{"env", "NAME=VALUE", "Set a variable for the server's program and for ${VAR}", everyKind,
            &Options::environment, variableAssignment, '='},

@@ -40,6 +40,9 @@ struct Options {
     QString clientMetadataUrl;
     QString scope;
     QString callbackPort;
+    QString issuer;
+    QString resource;
+    QStringList authorizeParams;
     QStringList ignoredTools;
     QStringList environment;
     QString folder;

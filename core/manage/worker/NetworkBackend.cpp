@@ -8,6 +8,7 @@
 #include "transport/adapter/ManifestFilter.h"
 #include "transport/oauth/AuthorizedUpstream.h"
 #include "transport/upstream/http/AutoUpstream.h"
+#include "transport/upstream/http/ReloadingUpstream.h"
 #include "transport/upstream/http/WatchUpstream.h"
 #include "transport/upstream/revisions/Translator.h"
 
@@ -48,6 +49,15 @@ std::unique_ptr<Upstream> authorized(auth::Authenticator* authenticator, std::un
     return std::make_unique<auth::AuthorizedUpstream>(*authenticator, std::move(transport));
 }
 
+/// Only headers from a file can change while we run.
+std::unique_ptr<Upstream> reloading(std::unique_ptr<Upstream> transport, const Options& options, const Headers& headers,
+                                    const std::function<void()>& reload)
+{
+    if (options.headerFile.isEmpty())
+        return transport;
+    return std::make_unique<ReloadingUpstream>(std::move(transport), headers, reload);
+}
+
 Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
 {
     const Options& options = entry.options;
@@ -63,15 +73,18 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
     const auto headers = std::make_shared<Headers>(resource->headers);
     const RemoteServer server{*client, resource->endpoint, *headers, options.retryInterval(),
                               authenticator ? &authenticator->vault().authorization() : nullptr};
-    auto backend = std::make_unique<Backend>(entry, [client, authenticator, server, transport = options.transport] {
-        return std::make_unique<Translator>(authorized(authenticator.get(), upstreamFor(transport, server)),
+    const auto reload = [headers, options] { *headers = resolveHeaders(options).value_or(*headers); };
+    auto backend = std::make_unique<Backend>(entry, [client, authenticator, server, options, reload] {
+        auto transport = reloading(upstreamFor(options.transport, server), options, server.headers, reload);
+        return std::make_unique<Translator>(authorized(authenticator.get(), std::move(transport)),
                                             server.retryInterval);
     });
-    backend->makeWatchUpstream = [authenticator, server, transport = options.transport] {
-        return authorized(authenticator.get(), std::make_unique<WatchUpstream>(server, transport));
+    backend->makeWatchUpstream = [authenticator, server, options, reload] {
+        auto watch = std::make_unique<WatchUpstream>(server, options.transport);
+        return authorized(authenticator.get(), reloading(std::move(watch), options, server.headers, reload));
     };
     backend->policy.catalogue = std::make_shared<DiskCatalogue>(entry, account);
-    backend->reloadHeaders = [headers, options] { *headers = resolveHeaders(options).value_or(*headers); };
+    backend->reloadHeaders = reload;
     backend->isOnThisMachine = isLoopback(resource->endpoint.url());
     return backend;
 }
@@ -79,11 +92,14 @@ Result<std::unique_ptr<Backend>> makeBridgeBackend(const Entry& entry)
 Result<std::unique_ptr<Backend>> makeAdapterBackend(const Entry& entry)
 {
     return Adapter::load(entry).transform([&entry](const std::shared_ptr<Adapter>& adapter) {
-        auto backend = std::make_unique<Backend>(entry, [adapter] { return adapter->makeUpstream(); });
+        const auto reload = [adapter, options = entry.options] { std::ignore = adapter->loadHeaders(options); };
+        auto backend = std::make_unique<Backend>(entry, [adapter, options = entry.options, reload] {
+            return reloading(adapter->makeUpstream(), options, adapter->headers(), reload);
+        });
         backend->makeUpstreamFilter = [adapter](Context& context) {
             return std::make_unique<ManifestFilter>(context, adapter->manifest());
         };
-        backend->reloadHeaders = [adapter, options = entry.options] { std::ignore = adapter->loadHeaders(options); };
+        backend->reloadHeaders = reload;
         backend->isOnThisMachine = adapter->isOnThisMachine();
         return backend;
     });

@@ -185,7 +185,9 @@ void Connection::stepEnded(Method method, const Outcome& outcome)
 
 void Connection::stepFailed(Method method, const Failure& failure)
 {
-    if (method == Method::Ping && (isFinalRefusal(failure) || failure.saysSessionIsLost())) {
+    const bool isResuming = stage_ == Stage::Established && replay_.hasHandshake();
+    if (method == Method::Ping
+        && (isFinalRefusal(failure) || failure.saysSessionIsLost() || (isResuming && failure.isUnauthenticated()))) {
         if (!distrustSession() || !replay_.hasHandshake())
             return nextStep();
         // The server is back, but without the session that was to be resumed.

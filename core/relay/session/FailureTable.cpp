@@ -43,6 +43,7 @@ void History::add(const Failure& failure)
     cutOffs += failure.isCutOff() ? 1 : 0;
     crashes += failure.isCrash() ? 1 : 0;
     signIns += failure.code == ErrorCode::NeedsLogin ? 1 : 0;
+    hasMet401 = hasMet401 || failure.isUnauthenticated();
 }
 
 Recovery recoveryFor(const Failure& failure, const History& history)

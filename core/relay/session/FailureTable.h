@@ -20,6 +20,7 @@ struct History {
     int cutOffs = 0;
     int crashes = 0;
     int signIns = 0;
+    bool hasMet401 = false;
 };
 
 Recovery recoveryFor(const Failure& failure, const History& history);

@@ -6,6 +6,8 @@ namespace {
 constexpr Duration reissueDelay = 1s;
 /// A session with no call to try would close the breaker on a ping alone, so it lets the others probe first.
 constexpr Duration idleProbeDelay = 100ms;
+/// A 401 that stays costs one new session in this time at most.
+constexpr Duration newSessionInterval = 1min;
 
 /// Whether the server said the same thing both times.
 bool isAlike(const Failure& one, const Failure& other)
@@ -42,6 +44,7 @@ void Retrier::recover(Call& call, const Failure& reported)
     }
     // The mark may have come from the list of an earlier server.
     call.history.isSafe = call.history.isSafe && call.request.isSafe();
+    is401Lasting_ = is401Lasting_ || (failure.isUnauthenticated() && call.history.hasMet401);
     call.history.add(failure);
     if (failure.code == ErrorCode::NeedsLogin)
         connection_.setError(failure.error());
@@ -71,7 +74,15 @@ void Retrier::recover(Call& call, const Failure& reported)
     }
     if ((recovery == Recovery::HandshakeAndResend && session == inFlight_.session())
         || (failure.isOutage() && isCurrent(session)))
-        connection_.interrupt(failure);
+        interrupt(failure);
+}
+
+void Retrier::noteSuccess(const Call& call)
+{
+    if (call.history.hasMet401 || (call.isAwaited() && !is401Lasting_)) {
+        believes401Until_ = {};
+        is401Lasting_ = false;
+    }
 }
 
 void Retrier::report(Call& call, const Failure& failure)
@@ -90,7 +101,7 @@ Ticket Retrier::checkConnection()
         if (outcome || outcome.error().isRejection() || !isCurrent(session))
             return;
         const Failure& failure = outcome.error();
-        connection_.interrupt(failure.concernsSession() ? asLostSession(failure) : failure);
+        interrupt(failure.concernsSession() || deservesNewSession(failure, session) ? asLostSession(failure) : failure);
     });
 }
 
@@ -109,6 +120,8 @@ void Retrier::probeOverload()
 /// A client without a handshake has no session to lose, and a session that has ended cannot be checked.
 Failure Retrier::interpret(const Call& call, Failure failure) const
 {
+    if (!call.history.hasMet401 && deservesNewSession(failure, call.session))
+        return asLostSession(failure);
     if (!failure.concernsSession())
         return failure;
     if (!connection_.replay().hasHandshake()) {
@@ -120,6 +133,20 @@ Failure Retrier::interpret(const Call& call, Failure failure) const
         failure.code = ErrorCode::Rejected;
     }
     return failure;
+}
+
+/// Some servers report a lost session as 401, so a new one is tried before the credentials are blamed.
+bool Retrier::deservesNewSession(const Failure& failure, int session) const
+{
+    return failure.isUnauthenticated() && connection_.replay().hasHandshake()
+           && (connection_.wasLost(session) || context_.now() >= believes401Until_);
+}
+
+void Retrier::interrupt(const Failure& failure)
+{
+    if (failure.isUnauthenticated() && failure.saysSessionIsLost())
+        believes401Until_ = context_.now() + newSessionInterval;
+    connection_.interrupt(failure);
 }
 
 void Retrier::retryFromBudget(Call& call, const Failure& failure)

@@ -13,6 +13,7 @@ public:
     void recover(Call& call, const Failure& reported);
     /// Gives the client the server's own error if there is one, and otherwise ours.
     void report(Call& call, const Failure& failure);
+    void noteSuccess(const Call& call);
 
     /// Pings the server, and treats a failure as one of the connection.
     Ticket checkConnection();
@@ -23,6 +24,8 @@ public:
 
 private:
     Failure interpret(const Call& call, Failure failure) const;
+    bool deservesNewSession(const Failure& failure, int session) const;
+    void interrupt(const Failure& failure);
     void retryFromBudget(Call& call, const Failure& failure);
     void checkSession(Call& call, const Failure& doubt);
     void overloadProbed(int session, const Outcome& outcome);
@@ -36,6 +39,10 @@ private:
     Breaker& breaker_;
     Dispatcher& dispatcher_;
     Ticket safetyCheck_ = noTicket;
+    /// Until then, a 401 is not taken for a lost session.
+    Instant believes401Until_;
+    /// A new session has not cured the last 401, so the success of other calls says nothing about it.
+    bool is401Lasting_ = false;
 };
 
 } // namespace bk

@@ -284,6 +284,7 @@ void Session::callEnded(Call& call, const Outcome& outcome)
         if (call.request.method() == Method::Discover)
             connection_.expectExit(false);
     }
+    retrier_.noteSuccess(call);
     tasks_.noteReply(call.message(), *outcome);
     const bool wasAwaited = call.isAwaited();
     const bool wasTrial = call.isTrial;

@@ -20,6 +20,7 @@ public:
     Result<> loadHeaders(const Options& options);
 
     const Manifest& manifest() const { return manifest_; }
+    const Headers& headers() const { return headers_; }
     bool isOnThisMachine() const;
 
 private:

@@ -69,7 +69,7 @@ void Authenticator::begin(const Demand& demand, const QDateTime& askedAt)
     const QFileInfo failure(runFile("failure"));
     if (failure.exists() && failure.lastModified() > askedAt.addMSecs(isDeliberate ? 0 : -quietTime.count()))
         return finish(fail(readNote(failure.filePath())));
-    if (!demand.challenge.wantsMoreScope && systemClock().now() < distrustedUntil_)
+    if (!demand.challenge.wantsMoreScope && isTokenUntried())
         return finish(fail("the server refuses the token that was just issued for it"));
 
     const auto onPage = [this](const QUrl& page) {

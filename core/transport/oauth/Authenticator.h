@@ -33,6 +33,8 @@ public:
     void signIn(const Demand& demand);
     /// The server has accepted a request with the current token.
     void noteSuccess() { distrustedUntil_ = {}; }
+    /// Whether the token has just been issued, and has yet to be accepted.
+    bool isTokenUntried() const { return systemClock().now() < distrustedUntil_; }
 
 signals:
     /// The user should visit this page.

@@ -141,8 +141,10 @@ void AuthorizedUpstream::recover(Attempt& attempt, const Failure& refusal, QObje
     authenticator_.refresher().replace(demand.rejected, context, [=, this](const Refresher::Outcome& token) {
         if (token || token.error().code != ErrorCode::NeedsLogin)
             return done(token);
-        const QString& why = token.error().detail;
-        done(std::unexpected(demandSignIn(demand, why.isEmpty() ? refusal : token.error())));
+        Failure explained = refusal;
+        if (!token.error().detail.isEmpty())
+            explained.detail = token.error().detail;
+        done(std::unexpected(demandSignIn(demand, explained)));
     });
 }
 
@@ -153,6 +155,8 @@ Failure AuthorizedUpstream::demandSignIn(const Demand& demand, Failure refusal)
                                   && unionOf(asked, demand.challenge.scopes).size() == asked.size();
     if (wouldGainNothing)
         return refusal;
+    if (!demand.challenge.wantsMoreScope && authenticator_.isTokenUntried())
+        refusal.detail += " (a provider such as Auth0 needs --authorize-param audience=URI, or another --resource)";
     demand_ = demand;
     demandDetail_ = refusal.detail;
     refusal.delivery = Delivery::Refused;

@@ -1,10 +1,29 @@
 #include "transport/oauth/CodeFlow.h"
 
 #include "base/platform/Log.h"
+#include "transport/oauth/Issuer.h"
 
 #include <QCryptographicHash>
 
 namespace bk::auth {
+namespace {
+
+/// Adds the flag that may help to an authorization server's refusal. Providers agree on no codes for these faults.
+QString withRemedy(const QString& refusal)
+{
+    const auto mentions = [&refusal](const char* words) { return refusal.contains(words, Qt::CaseInsensitive); };
+    if (mentions("invalid_target") || mentions("resource parameter") || mentions("'resource'"))
+        return refusal + "; pass the resource that it expects with --resource, or --resource none";
+    if (mentions("scope") || mentions("offline"))
+        return refusal + "; name the scopes that it allows with --scope";
+    if (mentions("consent_required") || mentions("prompt"))
+        return refusal + "; to ask for no new consent, pass --authorize-param prompt=";
+    if (mentions("audience"))
+        return refusal + "; name the API with --authorize-param audience=URI";
+    return refusal;
+}
+
+} // namespace
 
 CodeFlow::CodeFlow(HttpClient& client, const Resource& resource, Plan plan)
     : plan_(std::move(plan)), fetcher_(client, resource), redirect_([this](const Form& query) { redeem(query); }),
@@ -34,25 +53,29 @@ void CodeFlow::prepare(const Authority& authority)
                     .resource = authority.resource,
                     .tokenEndpoint = authority.tokenEndpoint,
                     .scopes = chooseScopes(earlier.scopes)};
-    // A registration that the server has forgotten, or that lacks a scope, fails in the browser, unseen by us.
-    const bool mayReuse = !plan_.isDeliberate && credentials_.scopes == earlier.scopes;
-    const Client registered = mayReuse ? earlier.client : Client();
+    // A registration that lacks a scope fails in the browser, unseen by us.
+    const Client registered = credentials_.scopes == earlier.scopes ? earlier.client : Client();
     if (const auto listening = listen(registered.port); !listening)
         return finish(fail(listening.error()));
     identify(fetcher_, authority, registered, redirect_.url(), credentials_.scopes,
-             [this](const Result<Client>& client) { client ? askForConsent(*client) : finish(fail(client.error())); });
+             [this](const Result<Client>& client) {
+                 client ? askForConsent(*client) : finish(fail(withRemedy(client.error())));
+             });
 }
 
 QStringList CodeFlow::chooseScopes(const QStringList& earlier) const
 {
     const Challenge& challenge = plan_.challenge;
     QStringList scopes = scopesIn(fetcher_.resource().options.scope);
+    const bool addsOfflineAccess =
+        authority_.provider == Provider::EntraId
+        || (authority_.provider == Provider::Other && authority_.offersOfflineAccess && scopes.isEmpty());
     if (challenge.wantsMoreScope)
         scopes = unionOf(earlier + scopes, challenge.scopes);
     else if (scopes.isEmpty())
         scopes = unionOf(earlier, challenge.scopes.isEmpty() ? authority_.resourceScopes : challenge.scopes);
     // Alone, it would take the place of the server's default scopes.
-    return authority_.offersOfflineAccess && !scopes.isEmpty() ? unionOf(scopes, {"offline_access"}) : scopes;
+    return addsOfflineAccess && !scopes.isEmpty() ? unionOf(scopes, {"offline_access"}) : scopes;
 }
 
 Result<> CodeFlow::listen(quint16 registeredPort)
@@ -77,8 +100,10 @@ void CodeFlow::askForConsent(const Client& client)
                   {"resource", credentials_.resource},
                   {"scope", credentials_.scopes.join(' ')}});
     // OpenID Connect Core, section 11: without this, offline_access is ignored.
-    if (credentials_.scopes.contains("offline_access"))
+    if (credentials_.scopes.contains("offline_access") && authority_.provider != Provider::EntraId)
         query["prompt"] = "consent";
+    for (const QString& parameter : fetcher_.resource().options.authorizeParams)
+        query[parameter.section('=', 0, 0)] = parameter.section('=', 1);
     page.setQuery(encodeForm(query));
     deadline_.startIn(consentTime);
     plan_.showPage(page);
@@ -88,13 +113,13 @@ Result<QString> CodeFlow::codeIn(const Form& response) const
 {
     // RFC 9207. The issuer comes first: not even the error of a response from someone else may be shown.
     const QString issuer = log::excerpt(authority_.issuer);
-    if (response.contains("iss") && response["iss"] != authority_.issuer)
+    if (response.contains("iss") && !isResponseFrom(response["iss"], authority_.issuer))
         return fail(QString("the browser came back from another issuer than %1").arg(issuer));
     if (!response.contains("iss") && authority_.promisesIss)
         return fail(QString("the browser came back without the `iss` that %1 promises").arg(issuer));
     if (response.contains("error"))
-        return fail(
-            QString("%1 refused: %2").arg(issuer, describeRefusal(response["error"], response["error_description"])));
+        return fail(QString("%1 refused: %2")
+                        .arg(issuer, withRemedy(describeRefusal(response["error"], response["error_description"]))));
     if (response["code"].isEmpty())
         return fail("the browser came back without a code");
     return response["code"];
@@ -112,7 +137,9 @@ void CodeFlow::redeem(const Form& response)
                    {"code", *code},
                    {"code_verifier", verifier_},
                    {"redirect_uri", redirect_.url().toString()}},
-                  [this](const Granted& granted) { finish(granted.transform_error(messageOf<GrantError>)); });
+                  [this](const Granted& granted) {
+                      finish(granted.transform_error(messageOf<GrantError>).transform_error(withRemedy));
+                  });
 }
 
 void CodeFlow::finish(const Result<Credentials>& outcome)

@@ -18,7 +18,7 @@ public:
         Challenge challenge;
         /// From the last sign-in. Nothing of it goes to another issuer.
         Credentials previous;
-        /// The user asked for this sign-in, so it starts afresh.
+        /// The user asked for this sign-in, so it may go to a new issuer.
         bool isDeliberate = false;
         std::function<void(const QUrl&)> showPage;
         /// Runs once, and may destroy the flow.

@@ -2,12 +2,29 @@
 
 #include "base/platform/Log.h"
 #include "base/settings/Url.h"
+#include "transport/oauth/Issuer.h"
 
 namespace bk::auth {
 namespace {
 
-/// No value when none of the places has one.
-using Document = std::optional<QJsonObject>;
+constexpr const char* noResource = "none";
+
+/// Why no place had a usable document.
+struct Miss {
+    /// Empty when the document is simply missing.
+    QString problem;
+    /// One was found, and it is not acceptable.
+    bool isRefusal = false;
+};
+using Found = std::expected<Authority, Miss>;
+
+struct Search {
+    QStringList places;
+    /// JSON without this member is not the document.
+    const char* member;
+    std::function<Result<Authority>(const QJsonObject&)> read;
+    Miss miss;
+};
 
 QString withoutLastSlash(const QString& text)
 {
@@ -29,19 +46,25 @@ QStringList textsIn(const QJsonValue& list)
     return list.isArray() ? list.toVariant().toStringList() : QStringList();
 }
 
-/// Only a missing document leads to the next URL. An outage or a broken document is an error.
-void fetchFirst(Fetcher& fetcher, QStringList places, const Completion<Document>& done)
+/// Goes on to the next place whatever the answer, and remembers the first thing that was wrong.
+void findFirst(Fetcher& fetcher, Search search, const std::function<void(const Found&)>& done)
 {
-    places.removeDuplicates();
-    if (places.isEmpty())
-        return done(Document());
-    fetcher.get(QUrl(places.first()), [&fetcher, places, done](const Answer& answer) {
-        if (answer.isSuccess() && answer.json)
-            done(answer.json);
-        else if (answer.isTransient() || (answer.isSuccess() && !answer.isWebPage))
-            done(fail("the metadata cannot be read: " + answer.summary));
-        else
-            fetchFirst(fetcher, places.sliced(1), done);
+    if (search.places.isEmpty())
+        return done(std::unexpected(search.miss));
+    const QString place = search.places.first();
+    search.places.removeAll(place);
+    fetcher.get(QUrl(place), [&fetcher, search, done](const Answer& answer) mutable {
+        if (answer.isSuccess() && answer.json && answer.json->contains(search.member)) {
+            const auto authority = search.read(*answer.json);
+            if (authority)
+                return done(*authority);
+            if (!search.miss.isRefusal)
+                search.miss = {authority.error(), true};
+        } else if (search.miss.problem.isEmpty()
+                   && (answer.isTransient() || (answer.isSuccess() && !answer.isWebPage))) {
+            search.miss.problem = "the metadata cannot be read: " + answer.summary;
+        }
+        findFirst(fetcher, search, done);
     });
 }
 
@@ -53,16 +76,37 @@ QStringList placesOfIssuer(const QUrl& issuer)
             origin + "/.well-known/openid-configuration" + path, origin + path + "/.well-known/openid-configuration"};
 }
 
+Result<> checkIssuer(const Options& options, const QString& asked, const QString& named)
+{
+    const bool isChosen = !options.issuer.isEmpty();
+    if (isSameIssuer(named, options.issuer) || isAliasOf(named, isChosen ? options.issuer : asked))
+        return {};
+    return fail(QString("the metadata of %1 names another issuer, '%2'%3")
+                    .arg(log::excerpt(asked), log::excerpt(named),
+                         isChosen ? ", than --issuer does" : "; if you trust that one, pass it with --issuer"));
+}
+
+/// Both run under many host names, but always with these paths.
+Provider providerOf(const Authority& authority)
+{
+    const QString path = authority.authorizationEndpoint.path();
+    if (path.endsWith("/oauth2/v2.0/authorize") || authority.issuer.contains("/{tenantid}/"))
+        return Provider::EntraId;
+    const bool isKeycloak = path.endsWith("/protocol/openid-connect/auth") || authority.issuer.contains("/realms/");
+    return isKeycloak ? Provider::Keycloak : Provider::Other;
+}
+
 /// `authority` has the issuer that the document was fetched for.
 Result<Authority> readAuthority(const Resource& server, Authority authority, const QJsonObject& metadata)
 {
-    // With and without its last slash, an issuer has the same well-known URLs.
     const QString issuer = metadata["issuer"].toString();
-    if (withoutLastSlash(issuer) != withoutLastSlash(authority.issuer)) {
-        return fail(QString("the metadata of %1 names another issuer, '%2', so it is not trusted")
-                        .arg(log::excerpt(authority.issuer), log::excerpt(issuer)));
-    }
-    if (!textsIn(metadata["code_challenge_methods_supported"]).contains("S256"))
+    if (issuer.isEmpty())
+        return fail("the metadata names no issuer");
+    if (const auto checked = checkIssuer(server.options, authority.issuer, issuer); !checked)
+        return fail(checked.error());
+    // Entra ID checks PKCE without listing it.
+    if (const QStringList methods = textsIn(metadata["code_challenge_methods_supported"]);
+        !methods.isEmpty() && !methods.contains("S256"))
         return fail(QString("%1 does not offer PKCE with S256, which MCP requires").arg(log::excerpt(issuer)));
     for (const auto& [name, url] : {std::pair{"authorization_endpoint", &authority.authorizationEndpoint},
                                     {"token_endpoint", &authority.tokenEndpoint},
@@ -74,6 +118,7 @@ Result<Authority> readAuthority(const Resource& server, Authority authority, con
             return fail(trusted.error());
     }
     authority.issuer = issuer;
+    authority.provider = providerOf(authority);
     authority.authMethods = textsIn(metadata["token_endpoint_auth_methods_supported"]);
     authority.readsClientMetadata = metadata["client_id_metadata_document_supported"].toBool();
     authority.promisesIss = metadata["authorization_response_iss_parameter_supported"].toBool();
@@ -82,15 +127,21 @@ Result<Authority> readAuthority(const Resource& server, Authority authority, con
 }
 
 /// Gives the issuer, the resource and its scopes.
-Result<Authority> readResource(const QUrl& server, const QJsonObject& metadata)
+Result<Authority> readResource(const Resource& server, const QJsonObject& metadata)
 {
+    const QUrl& url = server.endpoint.url();
+    const Options& options = server.options;
     const QString resource = metadata["resource"].toString();
     const QUrl named(resource);
-    if (!isSameOrigin(server, named) || !(pathOf(server) + '/').startsWith(pathOf(named) + '/')) {
-        return fail(QString("its metadata is about another resource, '%1', so it is not trusted")
+    const bool isOwn = isSameOrigin(url, named) && (pathOf(url) + '/').startsWith(pathOf(named) + '/');
+    if (!isOwn && (options.resource.isEmpty() || options.resource == noResource)) {
+        return fail(QString("its metadata is about another resource, '%1'; "
+                            "if this server may have your token for that one, pass it with --resource")
                         .arg(log::excerpt(displayUrl(named))));
     }
-    return Authority{.issuer = textsIn(metadata["authorization_servers"]).value(0),
+    const QStringList issuers = textsIn(metadata["authorization_servers"]);
+    const auto chosen = std::ranges::find_if(issuers, std::bind_front(isSameIssuer, options.issuer));
+    return Authority{.issuer = chosen == issuers.end() ? issuers.value(0) : *chosen,
                      .resource = resource,
                      .resourceScopes = textsIn(metadata["scopes_supported"])};
 }
@@ -109,21 +160,42 @@ Authority defaultsFor(const QUrl& server)
                             : server.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment)};
 }
 
-void discoverIssuer(Fetcher& fetcher, const Authority& known, const Completion<Authority>& done)
+Authority withIndicator(Authority authority, const Options& options)
 {
-    const auto issuer = fetcher.resource().trusted(known.issuer, "authorization server");
-    if (!issuer)
-        return done(fail(issuer.error()));
-    fetchFirst(fetcher, placesOfIssuer(*issuer), [&fetcher, known, done](const Result<Document>& document) {
-        done(document.and_then([&](const Document& metadata) -> Result<Authority> {
-            const Authority asked{
-                .issuer = known.issuer, .resource = known.resource, .resourceScopes = known.resourceScopes};
-            if (metadata)
-                return readAuthority(fetcher.resource(), asked, *metadata);
-            if (known.isGuessed)
-                return known;
-            return fail(QString("its authorization server, %1, publishes no metadata").arg(log::excerpt(known.issuer)));
-        }));
+    if (!options.resource.isEmpty())
+        authority.resource = options.resource == noResource ? QString() : options.resource;
+    else if (authority.provider == Provider::EntraId)
+        authority.resource.clear();
+    return authority;
+}
+
+/// `problem` is what has gone wrong so far. The default endpoints are used only when nothing has.
+void discoverIssuer(Fetcher& fetcher, Authority known, QString problem, const Completion<Authority>& done)
+{
+    const Resource& server = fetcher.resource();
+    const QString& chosen = server.options.issuer;
+    if (known.issuer.isEmpty()) {
+        known.issuer = originOf(server.endpoint.url());
+        problem = "its metadata names no authorization server; if you know it, pass --issuer";
+    }
+    QStringList places;
+    for (const QString& name : chosen.isEmpty() ? QStringList{known.issuer} : QStringList{known.issuer, chosen}) {
+        if (const auto issuer = server.trusted(name, "authorization server"))
+            places += placesOfIssuer(*issuer);
+        else
+            problem = issuer.error();
+    }
+    const Authority asked{.issuer = known.issuer, .resource = known.resource, .resourceScopes = known.resourceScopes};
+    const Search search{places, "issuer", std::bind_front(readAuthority, std::cref(server), asked), {problem}};
+    findFirst(fetcher, search, [&server, known, done](const Found& found) {
+        if (found)
+            done(withIndicator(*found, server.options));
+        else if (!found.error().problem.isEmpty())
+            done(fail(found.error().problem));
+        else if (known.isGuessed && server.options.issuer.isEmpty())
+            done(withIndicator(known, server.options));
+        else
+            done(fail(QString("its authorization server, %1, publishes no metadata").arg(log::excerpt(known.issuer))));
     });
 }
 
@@ -131,23 +203,26 @@ void discoverIssuer(Fetcher& fetcher, const Authority& known, const Completion<A
 
 void discover(Fetcher& fetcher, const Challenge& challenge, const Completion<Authority>& done)
 {
-    const QUrl server = fetcher.resource().endpoint.url();
-    const QString root = originOf(server) + "/.well-known/oauth-protected-resource";
-    const QString named = challenge.resourceMetadata;
-    const QStringList places = named.isEmpty() ? QStringList{root + pathOf(server), root} : QStringList{named};
-    const auto first = fetcher.resource().trusted(places.first(), "resource metadata");
-    if (!first)
-        return done(fail(first.error()));
-    const QString shown = log::excerpt(displayUrl(*first));
-    fetchFirst(fetcher, places, [=, &fetcher](const Result<Document>& document) {
-        const auto known = document.and_then([&](const Document& metadata) -> Result<Authority> {
-            if (metadata)
-                return readResource(server, *metadata);
-            if (named.isEmpty())
-                return defaultsFor(server);
-            return fail(QString("the resource metadata that it names, %1, is missing").arg(shown));
-        });
-        known ? discoverIssuer(fetcher, *known, done) : done(known);
+    const Resource& server = fetcher.resource();
+    const QUrl url = server.endpoint.url();
+    const QString root = originOf(url) + "/.well-known/oauth-protected-resource";
+    Search search{{}, "resource", std::bind_front(readResource, std::cref(server))};
+    for (const QString& place : {challenge.resourceMetadata, root + pathOf(url), root}) {
+        if (const auto trusted = server.trusted(place, "resource metadata"))
+            search.places += place;
+        else if (!place.isEmpty() && search.miss.problem.isEmpty())
+            search.miss.problem = trusted.error();
+    }
+    findFirst(fetcher, search, [&fetcher, url, named = QUrl(challenge.resourceMetadata), done](const Found& found) {
+        if (found)
+            return discoverIssuer(fetcher, *found, {}, done);
+        QString problem = found.error().problem;
+        if (found.error().isRefusal)
+            return done(fail(problem));
+        if (problem.isEmpty() && !named.isEmpty())
+            problem =
+                QString("the resource metadata that it names, %1, is missing").arg(log::excerpt(displayUrl(named)));
+        discoverIssuer(fetcher, defaultsFor(url), problem, done);
     });
 }
 

@@ -18,10 +18,10 @@ constexpr qint64 maxSecretBytes = 64 << 10;
 constexpr Duration maxRefreshLead = 30s;
 constexpr Duration maxLifetime = 24h * 365;
 
+/// Metadata that lists no method means Basic (RFC 8414).
 QString methodWithSecret(const Authority& authority)
 {
-    const QStringList& offered = authority.authMethods;
-    return offered.contains(secretInBody) && !offered.contains(secretInHeader) ? secretInBody : secretInHeader;
+    return authority.authMethods.contains(secretInBody) ? secretInBody : secretInHeader;
 }
 
 Result<QString> secretOf(const Client& client, const Options& options)
@@ -78,9 +78,12 @@ GrantError::Kind kindOf(const Answer& answer)
     const QString error = answer.text("error");
     if (answer.isTransient() || error == "temporarily_unavailable")
         return GrantError::Kind::Transient;
-    if (error == "invalid_grant")
+    // GitHub has names of its own for both, and the Python SDK calls an unknown client unauthorized.
+    if (error == "invalid_grant" || error == "bad_refresh_token")
         return GrantError::Kind::InvalidGrant;
-    return error == "invalid_client" ? GrantError::Kind::InvalidClient : GrantError::Kind::Other;
+    const bool isClientRefused = error == "invalid_client" || error == "incorrect_client_credentials"
+                                 || error == "unauthorized_client" || answer.status == 401;
+    return isClientRefused ? GrantError::Kind::InvalidClient : GrantError::Kind::Other;
 }
 
 Granted readTokens(Credentials credentials, const Answer& answer)
@@ -109,6 +112,31 @@ Granted readTokens(Credentials credentials, const Answer& answer)
     return credentials;
 }
 
+/// Whether the server may take the same secret when it is sent in the other way.
+bool refusesAuthMethod(const Answer& answer)
+{
+    return kindOf(answer) == GrantError::Kind::InvalidClient || answer.text("error") == "invalid_request";
+}
+
+void postGrant(Fetcher& fetcher, const Credentials& credentials, const QString& secret, Form grant,
+               Fetcher::Handler done)
+{
+    const Client& client = credentials.client;
+    Headers headers{{"Content-Type", "application/x-www-form-urlencoded"}};
+    grant["resource"] = credentials.resource;
+    // The Python SDK looks for it here even with Basic.
+    grant["client_id"] = client.id;
+    if (client.authMethod == secretInHeader) {
+        // RFC 6749, section 2.3.1: both are form-encoded first.
+        const QByteArray pair = (QUrl::toPercentEncoding(client.id) + ':' + QUrl::toPercentEncoding(secret)).toBase64();
+        log::addSecret(pair);
+        headers.push_back({"Authorization", "Basic " + pair});
+    } else if (client.authMethod == secretInBody) {
+        grant["client_secret"] = secret;
+    }
+    fetcher.post(credentials.tokenEndpoint, headers, encodeForm(grant), std::move(done));
+}
+
 } // namespace
 
 void identify(Fetcher& fetcher, const Authority& authority, const Client& registered, const QUrl& redirect,
@@ -124,39 +152,35 @@ void identify(Fetcher& fetcher, const Authority& authority, const Client& regist
     }
     if (!options.clientMetadataUrl.isEmpty() && authority.readsClientMetadata)
         return done(Client{.id = options.clientMetadataUrl, .authMethod = withoutSecret});
-    if (registered.port == redirect.port())
-        return done(registered);
+    // A registration that has expired or been forgotten would fail in the browser, unseen by us.
+    const auto orEarlier = [registered, redirect, done](const Result<Client>& client) {
+        done(client || registered.port != redirect.port() ? client : registered);
+    };
     if (!authority.registrationEndpoint.isEmpty())
-        return registerClient(fetcher, authority, redirect, scopes, done);
-    done(fail(QString("%1 does not register clients by itself; register one there, and pass --client-id and "
-                      "--callback-port%2")
-                  .arg(log::excerpt(authority.issuer),
-                       authority.readsClientMetadata ? ", or pass --client-metadata-url" : "")));
+        return registerClient(fetcher, authority, redirect, scopes, orEarlier);
+    orEarlier(fail(QString("%1 does not register clients by itself; register one there, and pass --client-id and "
+                           "--callback-port%2")
+                       .arg(log::excerpt(authority.issuer),
+                            authority.readsClientMetadata ? ", or pass --client-metadata-url" : "")));
 }
 
-void requestTokens(Fetcher& fetcher, const Credentials& credentials, Form grant,
+void requestTokens(Fetcher& fetcher, const Credentials& credentials, const Form& grant,
                    const std::function<void(const Granted&)>& done)
 {
-    const Client& client = credentials.client;
-    const auto secret = secretOf(client, fetcher.resource().options);
+    const auto secret = secretOf(credentials.client, fetcher.resource().options);
     if (!secret)
         return done(std::unexpected(GrantError{.message = secret.error()}));
     credentials.hideSecrets();
-    Headers headers{{"Content-Type", "application/x-www-form-urlencoded"}};
-    grant["resource"] = credentials.resource;
-    if (client.authMethod == secretInHeader) {
-        // RFC 6749, section 2.3.1: both are form-encoded first.
-        const QByteArray pair =
-            (QUrl::toPercentEncoding(client.id) + ':' + QUrl::toPercentEncoding(*secret)).toBase64();
-        log::addSecret(pair);
-        headers.push_back({"Authorization", "Basic " + pair});
-    } else {
-        grant["client_id"] = client.id;
-        if (client.authMethod == secretInBody)
-            grant["client_secret"] = *secret;
-    }
-    fetcher.post(credentials.tokenEndpoint, headers, encodeForm(grant),
-                 [credentials, done](const Answer& answer) { done(readTokens(credentials, answer)); });
+    postGrant(fetcher, credentials, *secret, grant, [=, &fetcher, secret = *secret](const Answer& first) {
+        if (secret.isEmpty() || !refusesAuthMethod(first))
+            return done(readTokens(credentials, first));
+        // Metadata lists the methods of all clients, and a server may hold each client to one of them.
+        Credentials other = credentials;
+        other.client.authMethod = credentials.client.authMethod == secretInBody ? secretInHeader : secretInBody;
+        postGrant(fetcher, other, secret, grant, [other, first, done](const Answer& second) {
+            done(readTokens(other, refusesAuthMethod(second) ? first : second));
+        });
+    });
 }
 
 } // namespace bk::auth

@@ -7,7 +7,7 @@
 
 namespace bk::auth {
 
-/// The user's own client, else their metadata URL, else `registered` if it has this redirect, else a new registration.
+/// The user's own client, else their metadata URL, else a new registration, else `registered` if it has this redirect.
 void identify(Fetcher& fetcher, const Authority& authority, const Client& registered, const QUrl& redirect,
               const QStringList& scopes, const Completion<Client>& done);
 
@@ -20,7 +20,7 @@ struct GrantError {
 using Granted = std::expected<Credentials, GrantError>;
 
 /// Presents `grant` at the token endpoint of `credentials`, and gives them back with the new tokens.
-void requestTokens(Fetcher& fetcher, const Credentials& credentials, Form grant,
+void requestTokens(Fetcher& fetcher, const Credentials& credentials, const Form& grant,
                    const std::function<void(const Granted&)>& done);
 
 } // namespace bk::auth

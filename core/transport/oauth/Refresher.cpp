@@ -3,6 +3,14 @@
 #include "base/platform/Log.h"
 
 namespace bk::auth {
+namespace {
+
+/// Some servers answer a refresh token that they no longer know with 500. This much is no passing failure, and with
+/// the default backoff a waiting call still has time for a sign-in.
+constexpr int lastingFailures = 3;
+constexpr Duration lastingTime = 10s;
+
+} // namespace
 
 void Refresher::prepare(QObject* context, Done done)
 {
@@ -68,6 +76,7 @@ void Refresher::refresh(const HeldLock& writeLock)
 void Refresher::onGranted(const HeldLock& writeLock, const Granted& granted)
 {
     if (granted) {
+        outage_ = {};
         return vault_.update(writeLock, *granted, [this](const Result<>& saved) {
             if (!saved)
                 qCWarning(lcBridge).noquote() << "the new token will not outlast this process:" << saved.error();
@@ -76,17 +85,27 @@ void Refresher::onGranted(const HeldLock& writeLock, const Granted& granted)
     }
     using Kind = GrantError::Kind;
     const Kind kind = granted.error().kind;
-    const Failure failure{kind == Kind::Transient ? Delivery::NotSent : Delivery::Refused,
-                          kind == Kind::Transient ? ErrorCode::Unreachable : ErrorCode::NeedsLogin,
+    const bool mayPass = kind == Kind::Transient && !keepsFailing();
+    const Failure failure{mayPass ? Delivery::NotSent : Delivery::Refused,
+                          mayPass ? ErrorCode::Unreachable : ErrorCode::NeedsLogin,
                           "the sign-in could not be renewed, as " + granted.error().message};
     Credentials kept = vault_.credentials();
     if (kind == Kind::InvalidGrant)
         kept.accessToken = kept.refreshToken = QString();
     else if (kind == Kind::InvalidClient && kept.client.port != 0)
-        kept.client.port = 0; // The next sign-in registers anew.
+        kept.client.port = 0; // No sign-in falls back on this registration.
     else
         return giveUp(failure);
     vault_.update(writeLock, kept, [this, failure](const Result<>&) { giveUp(failure); });
+}
+
+/// Counts the failure at hand.
+bool Refresher::keepsFailing()
+{
+    const Instant now = systemClock().now();
+    if (outage_.authorization != vault_.authorization())
+        outage_ = {vault_.authorization(), now};
+    return ++outage_.failures >= lastingFailures && now - outage_.since >= lastingTime;
 }
 
 void Refresher::giveUp(const Failure& failure)

@@ -43,6 +43,7 @@ private:
     void run();
     void refresh(const HeldLock& writeLock);
     void onGranted(const HeldLock& writeLock, const Granted& granted);
+    bool keepsFailing();
     void giveUp(const Failure& failure);
     void finish(const Outcome& outcome);
 
@@ -52,6 +53,12 @@ private:
     std::deque<Job> jobs_;
     /// The header whose early refresh has failed.
     QByteArray unrefreshed_;
+    /// How often, and since when, the refresh of this header has met an outage.
+    struct Outage {
+        QByteArray authorization;
+        Instant since;
+        int failures = 0;
+    } outage_;
     bool isRefreshing_ = false;
     std::vector<std::function<void()>> afterSave_;
 };

@@ -36,8 +36,13 @@ Result<QUrl> Resource::trusted(const QString& url, const QString& role) const
 
 QString keyFor(const Entry& entry)
 {
-    return paths::digest(QUrl(entry.url.trimmed()).toEncoded(QUrl::RemoveFragment) + '\n'
-                         + entry.options.clientId.toUtf8());
+    const Options& options = entry.options;
+    QByteArray identity = QUrl(entry.url.trimmed()).toEncoded(QUrl::RemoveFragment) + '\n' + options.clientId.toUtf8();
+    // Each of these may ask for another token from the same URL.
+    if (const QStringList more = QStringList{options.issuer, options.resource} + options.authorizeParams;
+        !more.join("").isEmpty())
+        identity += '\n' + more.join('\n').toUtf8();
+    return paths::digest(identity);
 }
 
 } // namespace bk::auth

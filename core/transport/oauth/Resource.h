@@ -11,7 +11,7 @@ struct Resource {
     /// The user's. They go to the server's origin alone.
     Headers headers;
     Options options;
-    /// Names its tokens and locks. All entries and bridges with one URL and client id share them.
+    /// Names its tokens and locks. All entries and bridges that would ask for the same token share them.
     QString key;
 
     /// `entry` must have a URL.
