@@ -25,7 +25,9 @@ OptionForm::OptionForm()
     form_->setVerticalSpacing(10);
     // Headers and variables are what most servers need, so they come first.
     std::vector<std::reference_wrapper<const Option>> options(optionTable().begin(), optionTable().end());
-    std::stable_partition(options.begin(), options.end(), [](const Option& option) { return option.separator != 0; });
+    std::stable_partition(options.begin(), options.end(), [](const Option& option) {
+        return option.field == Option::Field(&Options::headers) || option.field == Option::Field(&Options::environment);
+    });
     for (const Option& option : options) {
         const Editor editor = editorFor(option);
         editor.widget->setObjectName(option.name);

@@ -85,7 +85,8 @@ QStringList differencesOf(const Entry& entry, const Json& definition, const clie
         differences += "needs its program started by hand, since no client has --launch";
     if (!options.ignoredTools.isEmpty() && (entry.kind() == Kind::Local || !definition["command"]))
         differences += "shows the tools that --ignore-tool hid";
-    if (!(options.clientId + options.clientMetadataUrl + options.scope).isEmpty())
+    if (!(options.clientId + options.clientMetadataUrl + options.scope + options.issuer + options.resource).isEmpty()
+        || !options.authorizeParams.isEmpty())
         differences += "signs in without the entry's OAuth client and scopes";
     const QString literal = (entry.command + options.environment).join('\n');
     if (const QString variable = variableIn(literal, &client); !variable.isEmpty())
