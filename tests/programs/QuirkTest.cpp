@@ -19,6 +19,7 @@ private slots:
     void anErrorNamesTheUrlThatFailed();
     void neitherAWorkerNorTheDoctorOpensASession();
     void aWatchStillNoticesAWrongUrl();
+    void aWatchTellsAnUnknownSessionFromMissingCredentials();
     void aTaskRequestNamesItsTaskInAHeader();
 };
 
@@ -145,6 +146,26 @@ void QuirkTest::aWatchStillNoticesAWrongUrl()
     World world;
     QCOMPARE(world.run({"add", "typo", server.url()}).code, 0);
     VERIFY_CONTAINS(world.run({"doctor"}).out, "Check the URL");
+}
+
+void QuirkTest::aWatchTellsAnUnknownSessionFromMissingCredentials()
+{
+    const auto unauthorized = [](const QByteArray& body) {
+        return [body](const Message&, Exchange& exchange) {
+            exchange.respond(401, {}, body);
+            return true;
+        };
+    };
+    MockServer open;
+    open.intercept = unauthorized("Unauthorized: no such session");
+    MockServer locked;
+    locked.intercept = unauthorized("Unauthorized");
+    World world;
+    QCOMPARE(world.run({"add", "open", open.url()}).code, 0);
+    QCOMPARE(world.run({"add", "locked", locked.url()}).code, 0);
+    world.start({"supervise"});
+    QVERIFY(world.reaches("open", State::Connected));
+    QVERIFY(world.reaches("locked", State::NeedsLogin));
 }
 
 void QuirkTest::aTaskRequestNamesItsTaskInAHeader()

@@ -12,6 +12,13 @@ bool isPageNotFound(const QByteArray& body)
     return !body.contains("session") && (body.contains("not found") || body.contains("<html"));
 }
 
+/// Whether a 401 or 403 is about the made-up session, and not about the credentials.
+bool isAboutSession(const Failure& failure)
+{
+    return failure.code == ErrorCode::Unauthorized && failure.challenge.isEmpty()
+           && failure.detail.contains("session", Qt::CaseInsensitive);
+}
+
 } // namespace
 
 WatchUpstream::WatchUpstream(RemoteServer server, Transport transport)
@@ -76,7 +83,7 @@ std::optional<Failure> WatchUpstream::faultIn(HttpTransfer& transfer) const
     // A server that wants a session, or speaks HTTP+SSE, turns the ping away.
     const Failure failure = failureOf(transfer);
     const bool isTurnedAway =
-        failure.code == ErrorCode::SessionInDoubt || status == 405
+        failure.code == ErrorCode::SessionInDoubt || status == 405 || isAboutSession(failure)
         || (failure.isRejection() && (failure.reply || status / 100 == 4))
         || (status == 404 && (failure.reply || isSse_ || !isPageNotFound(transfer.body().toLower())));
     return isTurnedAway ? std::nullopt : std::optional(failure);
