@@ -30,10 +30,17 @@ function(bk_precompile name)
 endfunction()
 bk_precompile(precompiled)
 
+# bk_use_precompiled(NAME) gives a target the precompiled header, unless the preset has turned those off.
+function(bk_use_precompiled name)
+    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        target_precompile_headers(${name} REUSE_FROM ${precompiled})
+    endif()
+endfunction()
+
 # bk_library(NAME FOLDER [LIBRARY...]) builds every source in FOLDER and below it.
 function(bk_library name folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
-    target_precompile_headers(${name} REUSE_FROM ${precompiled})
+    bk_use_precompiled(${name})
 endfunction()

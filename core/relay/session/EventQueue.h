@@ -14,13 +14,13 @@ public:
     template <class Event>
     void run(Event event)
     {
-        if (phase_ == Phase::Running)
+        if (phase_ == Phase::Running) {
             events_.emplace_back(std::move(event));
-        if (phase_ != Phase::Waiting)
-            return;
-        phase_ = Phase::Running;
-        event();
-        runRest();
+        } else if (phase_ == Phase::Waiting) {
+            phase_ = Phase::Running;
+            event();
+            runRest();
+        }
     }
 
     bool isEmpty() const { return events_.empty(); }

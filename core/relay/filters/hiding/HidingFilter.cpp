@@ -7,7 +7,8 @@ void HidingFilter::onRequest(Request request)
     if (callsHiddenTool(request.message)) {
         const QString why = QString("the user has hidden the tool %1. The call was not run. Use another tool.")
                                 .arg(request.message.param("name").toText());
-        return std::move(request).answer(refusalOf(request.message, why));
+        const Message refusal = refusalOf(request.message, why);
+        return std::move(request).answer(refusal);
     }
     if (request.method() == Method::ListTools)
         request.onReply([this](Reply& reply) { reply.message = withoutHiddenTools(reply.message); });

@@ -11,8 +11,6 @@
 namespace bk {
 namespace {
 
-using Kind = Shape::Kind;
-
 /// The value that a JSON Pointer names, or the part of the pointer that leads nowhere.
 std::expected<std::string_view, std::string> resolve(std::string_view text, std::string_view pointer)
 {
@@ -61,7 +59,7 @@ Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
     QString outline;
     for (const Part& part : parts) {
         const bool isNamed = !part.pointer.empty() && (pointer + '/').starts_with(part.pointer + '/');
-        if (part.shape.kind == Kind::Text && part.pointer.empty())
+        if (part.shape.kind == Shape::Kind::Text && part.pointer.empty())
             continue;
         const std::string_view text = part.text();
         const size_t prefix = isNamed ? part.pointer.size() : 0;
@@ -79,14 +77,14 @@ Result<Part> partAt(const std::vector<Part>& parts, const QString& path)
             const std::string_view parent = std::string_view(value.error()).substr(0, value.error().rfind('/'));
             const Shape shape = shapeOf(resolve(text, parent).value_or(""));
             outline =
-                shape.kind == Kind::Array
+                shape.kind == Shape::Kind::Array
                     ? QString("Its parent is an array of %1, counted from /0.").arg(counted(shape.count, "record"))
-                : shape.kind == Kind::Object ? "Its parent is an object. " + shape.outline
-                                             : "Its parent is a single value.";
+                : shape.kind == Shape::Kind::Object ? "Its parent is an object. " + shape.outline
+                                                    : "Its parent is a single value.";
         }
     }
     for (const Part& part : parts) {
-        if (const auto lines = part.shape.kind == Kind::Text
+        if (const auto lines = part.shape.kind == Shape::Kind::Text
                                    ? linesFrom(part, QByteArray(pointer.c_str() + 1).toLongLong())
                                    : std::nullopt)
             return *lines;
@@ -223,24 +221,24 @@ QByteArray matchingLines(std::string_view text, Finder finder)
 std::optional<Part> filtered(const Part& part, const Query& query, Projection& projection, size_t maxMatchBytes)
 {
     const std::string_view text = part.text();
-    const Kind kind = part.shape.kind;
+    const Shape::Kind kind = part.shape.kind;
     const QString within = part.label.isEmpty() ? QString() : " in " + part.label;
     QByteArray out;
     if (query.search.isEmpty()) {
-        if (query.fields.isEmpty() || kind == Kind::Text || part.shape.count == 0)
+        if (query.fields.isEmpty() || kind == Shape::Kind::Text || part.shape.count == 0)
             return part;
-        if (kind == Kind::Array)
+        if (kind == Shape::Kind::Array)
             out = matchingRecords(text, {}, projection);
         else
             projection.append(out, text.substr(walk::skipSpace(text, 0)));
         return Part::holding(std::move(out), "the chosen fields" + within);
     }
-    Finder finder(text, query.search, kind != Kind::Text);
+    Finder finder(text, query.search, kind != Shape::Kind::Text);
     QString label;
-    if (kind == Kind::Array) {
+    if (kind == Shape::Kind::Array) {
         out = matchingRecords(text, std::move(finder), projection);
         label = QString("the matches among %1").arg(counted(part.shape.count, "record"));
-    } else if (kind == Kind::Object) {
+    } else if (kind == Shape::Kind::Object) {
         ObjectSearch search{text, std::move(finder), projection, maxMatchBytes};
         search.visit(walk::skipSpace(text, 0), query.path.toStdString(), 0);
         out = search.out.isEmpty() ? search.out : std::move(search.out += ']');

@@ -45,8 +45,9 @@ std::optional<qsizetype> roomForLines(std::string_view text, qsizetype count)
     size_t end = 0;
     for (qsizetype line = 0; line < count; ++line) {
         end = text.find('\n', end);
-        if (end == std::string_view::npos || ++end == text.size())
+        if (end == std::string_view::npos || end + 1 == text.size())
             return {};
+        ++end;
     }
     return Json::string(text.substr(0, end)).size() - 2;
 }
