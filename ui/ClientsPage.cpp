@@ -56,7 +56,7 @@ void ClientsPage::display(const EntryStatus& entry)
     const bool isAnother = std::exchange(entry_, entry.name) != entry.name;
     if (isAnother) {
         for (Row& row : rows_)
-            setStanding(row, Standing::Unknown);
+            setState(row, InstallState::Unknown);
     }
     if (std::exchange(lostFrom_, entry.lostFrom) != entry.lostFrom || isAnother)
         scan();
@@ -80,38 +80,38 @@ void ClientsPage::scan()
             if (isStale_)
                 return scan();
             for (Row& row : rows_) {
-                setStanding(row, std::ranges::count(found.holding, row.client) > 0 ? Standing::Installed
-                                 : lostFrom_.contains(row.client->id)              ? Standing::Lost
-                                                                                   : Standing::Absent);
-                row.widget->setVisible(row.standing != Standing::Absent
+                setState(row, std::ranges::count(found.holding, row.client) > 0 ? InstallState::Installed
+                              : lostFrom_.contains(row.client->id)              ? InstallState::Lost
+                                                                                : InstallState::Absent);
+                row.widget->setVisible(row.state != InstallState::Absent
                                        || std::ranges::count(found.detected, row.client) > 0);
             }
             empty_->setVisible(std::ranges::all_of(rows_, &QWidget::isHidden, &Row::widget));
         });
 }
 
-void ClientsPage::setStanding(Row& row, Standing standing)
+void ClientsPage::setState(Row& row, InstallState state)
 {
     const auto say = [&row](const QString& words, const QString& action) {
         row.words->setText(words);
         row.button->setText(action);
         row.button->setAccessibleName(tr("%1: %2").arg(row.client->name, action));
     };
-    row.standing = standing;
-    row.button->setEnabled(standing != Standing::Unknown);
-    switch (standing) {
-    case Standing::Unknown: return say(tr("Checking…"), tr("Install…"));
-    case Standing::Absent: return say(tr("Not installed"), tr("Install…"));
-    case Standing::Installed: return say(tr("Installed"), tr("Uninstall"));
-    case Standing::Lost: return say(tr("Lost: its config was overwritten"), tr("Repair"));
+    row.state = state;
+    row.button->setEnabled(state != InstallState::Unknown);
+    switch (state) {
+    case InstallState::Unknown: return say(tr("Checking…"), tr("Install…"));
+    case InstallState::Absent: return say(tr("Not installed"), tr("Install…"));
+    case InstallState::Installed: return say(tr("Installed"), tr("Uninstall"));
+    case InstallState::Lost: return say(tr("Lost: its config was overwritten"), tr("Repair"));
     }
 }
 
 void ClientsPage::act(const Row& row)
 {
-    if (row.standing == Standing::Installed)
+    if (row.state == InstallState::Installed)
         model_.uninstall(entry_, *row.client);
-    else if (row.standing == Standing::Lost)
+    else if (row.state == InstallState::Lost)
         model_.repair(entry_, *row.client);
     else
         emit installRequested(row.client);

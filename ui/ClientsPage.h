@@ -26,17 +26,17 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    enum class Standing { Unknown, Absent, Installed, Lost };
+    enum class InstallState { Unknown, Absent, Installed, Lost };
 
     struct Row {
         const clients::Client* client;
-        Standing standing = Standing::Unknown;
+        InstallState state = InstallState::Unknown;
         QWidget* widget = new QWidget;
         QLabel* words = hintLabel();
         QPushButton* button = new QPushButton;
     };
 
-    void setStanding(Row& row, Standing standing);
+    void setState(Row& row, InstallState state);
     void act(const Row& row);
 
     EntryModel& model_;

@@ -17,9 +17,9 @@ QStringList namesOfTools(const std::vector<Json>& tools)
 
 ConnectionTest::ConnectionTest(const Entry& entry, const std::function<void(const QUrl&)>& showPage, const Done& done)
 {
-    auth::checkSignIn(entry, &signIn_, [=, this](const Result<auth::Standing>& standing) {
+    auth::checkSignIn(entry, &signIn_, [=, this](const Result<auth::SignInState>& state) {
         // The probe's error is the clearer one for a server that cannot be reached.
-        if (standing != auth::Standing::Needed)
+        if (state != auth::SignInState::Needed)
             return probe(entry, done);
         auth::signIn(entry, &signIn_, showPage, [=, this](const Result<>& signedIn) {
             signedIn ? probe(entry, done) : done(fail(signedIn.error()));

@@ -77,7 +77,7 @@ Exit runLogout(const Arguments& arguments)
 Exit signInIfNeeded(const Entry& entry)
 {
     // An entry may be added while its server is down, so that is not reported.
-    if (completed<auth::Standing>(std::bind_front(auth::checkSignIn, entry)) != auth::Standing::Needed)
+    if (completed<auth::SignInState>(std::bind_front(auth::checkSignIn, entry)) != auth::SignInState::Needed)
         return Exit::Done;
     const Exit exit = signInTo(entry);
     if (exit != Exit::Done)

@@ -33,7 +33,8 @@ std::shared_ptr<auth::Authenticator> authenticatorFor(const Entry& entry, const 
 {
     if (resource.hasFixedCredentials())
         return {};
-    auto authenticator = std::make_shared<auth::Authenticator>(client, resource, auth::Authenticator::Asker::Client);
+    auto authenticator =
+        std::make_shared<auth::Authenticator>(client, resource, auth::Authenticator::Initiator::Client);
     QObject::connect(
         authenticator.get(), &auth::Authenticator::consentNeeded, [server = entry.label()](const QUrl& page) {
             qCInfo(lcBridge).noquote()

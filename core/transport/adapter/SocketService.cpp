@@ -16,7 +16,7 @@ constexpr const char* wasClosed = "the service closed the connection";
 SocketService::SocketService(HttpClient* client, QUrl url, std::optional<RpcCall> login, qsizetype limit)
     : client_(client), url_(std::move(url)), login_(std::move(login)), limit_(limit), openingTimer_([this] {
           const char* awaited = link_ ? "no reply to the login in " : "no connection in ";
-          hangUp(Failure::notSent(ErrorCode::Unreachable, awaited + formatDuration(openingTimeout)));
+          closeSocket(Failure::notSent(ErrorCode::Unreachable, awaited + formatDuration(openingTimeout)));
       })
 {
 }
@@ -32,7 +32,7 @@ void SocketService::open(Listener& listener)
     if (url_.scheme() == "unix") {
         auto stream = connectLocal(url_.path(), SocketOwner::Anyone);
         return stream ? attach(std::move(*stream))
-                      : hangUp(Failure::notSent(ErrorCode::ConnectionRefused, log::excerpt(stream.error())));
+                      : closeSocket(Failure::notSent(ErrorCode::ConnectionRefused, log::excerpt(stream.error())));
     }
     QUrl address = url_.adjusted(QUrl::RemoveUserInfo);
     address.setScheme("http");
@@ -41,8 +41,8 @@ void SocketService::open(Listener& listener)
         if (transfer.error() == HttpTransfer::Error::None)
             return attach(std::make_unique<Stream>(transfer.takeSocket()));
         const bool wasRefused = transfer.error() == HttpTransfer::Error::Refused;
-        hangUp(Failure::notSent(wasRefused ? ErrorCode::ConnectionRefused : transfer.whyUnreachable(),
-                                transfer.errorText()));
+        closeSocket(Failure::notSent(wasRefused ? ErrorCode::ConnectionRefused : transfer.whyUnreachable(),
+                                     transfer.errorText()));
     });
 }
 
@@ -108,7 +108,7 @@ void SocketService::onBytes(std::string_view bytes)
     unendedBytes_ =
         end == std::string_view::npos ? unendedBytes_ + std::ssize(bytes) : std::ssize(bytes.substr(end + 1));
     if (unendedBytes_ > maxMessageBytes)
-        hangUp(Failure::notSent(ErrorCode::ConnectionRefused, tooLarge().detail), tooLarge());
+        closeSocket(Failure::notSent(ErrorCode::ConnectionRefused, tooLarge().detail), tooLarge());
 }
 
 void SocketService::onLine(Line& line)
@@ -140,7 +140,7 @@ void SocketService::onReply(Message reply)
 {
     if (!openedAt_) {
         if (reply.error())
-            hangUp(
+            closeSocket(
                 Failure::refused(ErrorCode::Unauthorized, QString("its login, %1, got %2")
                                                               .arg(QString::fromStdString(login_->method),
                                                                    log::excerpt(describeServiceError(reply.error())))));
@@ -158,12 +158,12 @@ void SocketService::onReply(Message reply)
 void SocketService::onEnd()
 {
     if (!openedAt_)
-        return hangUp(
+        return closeSocket(
             Failure::notSent(ErrorCode::ConnectionRefused, wasClosed + QString(" without answering the login")));
     // Services hang up on idle peers, which is no outage unless a new connection fails too.
     const bool wasGood = hasReplied_ || systemClock().now() - *openedAt_ >= minHealthyUptime;
-    hangUp(Failure::notSent(wasGood ? ErrorCode::SessionLost : ErrorCode::ConnectionRefused, wasClosed),
-           Failure::maybeRan(ErrorCode::ConnectionCut, wasClosed));
+    closeSocket(Failure::notSent(wasGood ? ErrorCode::SessionLost : ErrorCode::ConnectionRefused, wasClosed),
+                Failure::maybeRan(ErrorCode::ConnectionCut, wasClosed));
 }
 
 Failure SocketService::tooLarge() const
@@ -172,7 +172,7 @@ Failure SocketService::tooLarge() const
                              QString("the reply is larger than the limit of %1 bytes").arg(limit_));
 }
 
-void SocketService::hangUp(const Failure& ofLink, const Failure& ofCalls)
+void SocketService::closeSocket(const Failure& ofLink, const Failure& ofCalls)
 {
     const qint64 written = link_ ? link_->stream().bytesWritten() : 0;
     const auto calls = outstanding_.takeAll();

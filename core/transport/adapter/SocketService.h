@@ -30,7 +30,7 @@ private:
     void onEnd();
     Failure tooLarge() const;
     /// `ofCalls` is the fate of the calls that had left.
-    void hangUp(const Failure& ofLink, const Failure& ofCalls = {});
+    void closeSocket(const Failure& ofLink, const Failure& ofCalls = {});
 
     HttpClient* client_;
     QUrl url_;

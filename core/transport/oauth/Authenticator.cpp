@@ -26,23 +26,24 @@ void leaveNote(const QString& path, const QString& text)
 
 } // namespace
 
-Authenticator::Authenticator(std::shared_ptr<HttpClient> client, Resource resource, Asker asker)
-    : client_(std::move(client)), resource_(std::move(resource)), asker_(asker),
-      vault_(resource_.key, asker == Asker::User ? TokenStore::Unlock::Ask : TokenStore::Unlock::Never),
+Authenticator::Authenticator(std::shared_ptr<HttpClient> client, Resource resource, Initiator initiator)
+    : client_(std::move(client)), resource_(std::move(resource)), initiator_(initiator),
+      vault_(resource_.key, initiator == Initiator::User ? TokenStore::Unlock::Ask : TokenStore::Unlock::Never),
       refresher_(*client_, resource_, vault_)
 {
 }
 
-void Authenticator::signIn(const Demand& demand)
+void Authenticator::signIn(const SignInRequest& request)
 {
     if (std::exchange(isSigningIn_, true))
         return;
-    const auto onLocked = [this, demand, askedAt = QDateTime::currentDateTimeUtc()](const Result<HeldLock>& lock) {
+    const auto onLocked = [this, request, askedAt = QDateTime::currentDateTimeUtc()](const Result<HeldLock>& lock) {
         if (!lock)
             return finish(fail(lock.error()));
         signInLock_ = *lock;
         QFile::remove(runFile("page"));
-        vault_.catchUp([this, demand, askedAt](const Result<>& read) { read ? begin(demand, askedAt) : finish(read); });
+        vault_.catchUp(
+            [this, request, askedAt](const Result<>& read) { read ? begin(request, askedAt) : finish(read); });
     };
     awaitLock(runFile("lock"), consentTime + 1min, this, onLocked, [this] { followOtherSignIn(); });
 }
@@ -55,21 +56,21 @@ QString Authenticator::runFile(const char* suffix) const
 /// A user who asks while another process waits for the browser has probably closed that window.
 void Authenticator::followOtherSignIn()
 {
-    if (asker_ != Asker::User)
+    if (initiator_ != Initiator::User)
         return;
     if (const QUrl page(readNote(runFile("page"))); !page.isEmpty() && page != page_)
         showPage(page);
 }
 
-void Authenticator::begin(const Demand& demand, const QDateTime& askedAt)
+void Authenticator::begin(const SignInRequest& request, const QDateTime& askedAt)
 {
-    if (!vault_.authorization().isEmpty() && vault_.authorization() != demand.rejected)
+    if (!vault_.authorization().isEmpty() && vault_.authorization() != request.rejected)
         return finish({});
-    const bool isDeliberate = asker_ == Asker::User;
+    const bool isDeliberate = initiator_ == Initiator::User;
     const QFileInfo failure(runFile("failure"));
     if (failure.exists() && failure.lastModified() > askedAt.addMSecs(isDeliberate ? 0 : -quietTime.count()))
         return finish(fail(readNote(failure.filePath())));
-    if (!demand.challenge.wantsMoreScope && isTokenUntried())
+    if (!request.challenge.wantsMoreScope && isTokenUntried())
         return finish(fail("the server refuses the token that was just issued for it"));
 
     const auto onPage = [this](const QUrl& page) {
@@ -80,7 +81,7 @@ void Authenticator::begin(const Demand& demand, const QDateTime& askedAt)
         granted ? save(*granted) : finish(fail(granted.error()));
     };
     flow_ = std::make_unique<CodeFlow>(
-        *client_, resource_, CodeFlow::Plan{demand.challenge, vault_.credentials(), isDeliberate, onPage, onEnd});
+        *client_, resource_, CodeFlow::Plan{request.challenge, vault_.credentials(), isDeliberate, onPage, onEnd});
     flow_->start();
 }
 

@@ -11,7 +11,7 @@
 namespace bk::auth {
 
 /// A server's call for a sign-in.
-struct Demand {
+struct SignInRequest {
     Challenge challenge;
     /// The Authorization header that it turned down.
     QByteArray rejected;
@@ -21,16 +21,16 @@ class Authenticator : public QObject {
     Q_OBJECT
 public:
     /// A user who asked for the sign-in may be asked to unlock the keychain, and is never made to wait.
-    enum class Asker { Client, User };
+    enum class Initiator { Client, User };
 
-    Authenticator(std::shared_ptr<HttpClient> client, Resource resource, Asker asker);
+    Authenticator(std::shared_ptr<HttpClient> client, Resource resource, Initiator initiator);
 
     const Resource& resource() const { return resource_; }
     Vault& vault() { return vault_; }
     Refresher& refresher() { return refresher_; }
 
     /// Ends in signedIn() or signInFailed(). It does nothing while a sign-in is under way.
-    void signIn(const Demand& demand);
+    void signIn(const SignInRequest& request);
     /// The server has accepted a request with the current token.
     void noteSuccess() { distrustedUntil_ = {}; }
     /// Whether the token has just been issued, and has yet to be accepted.
@@ -45,14 +45,14 @@ signals:
 private:
     QString runFile(const char* suffix) const;
     void followOtherSignIn();
-    void begin(const Demand& demand, const QDateTime& askedAt);
+    void begin(const SignInRequest& request, const QDateTime& askedAt);
     void showPage(const QUrl& page);
     void save(const Credentials& credentials);
     void finish(const Result<>& outcome);
 
     std::shared_ptr<HttpClient> client_;
     Resource resource_;
-    Asker asker_;
+    Initiator initiator_;
     Vault vault_;
     Refresher refresher_;
 

@@ -16,7 +16,7 @@ void AuthorizedUpstream::open(Listener& listener)
         outer().signInEnded({});
     });
     QObject::connect(&authenticator_, &Authenticator::signInFailed, session_.get(), [this](const QString& why) {
-        outer().signInEnded(fail(demandDetail_.isEmpty() ? why : QString("%1; %2").arg(demandDetail_, why)));
+        outer().signInEnded(fail(signInReason_.isEmpty() ? why : QString("%1; %2").arg(signInReason_, why)));
     });
     opening_ = {};
     authenticator_.refresher().prepare(session_.get(), [this](const auto& token) { openTransport(token); });
@@ -53,7 +53,7 @@ void AuthorizedUpstream::close(std::function<void()> done)
 void AuthorizedUpstream::hint(Hint hint)
 {
     if (hint == Hint::SignInWanted)
-        authenticator_.signIn(demand_);
+        authenticator_.signIn(signInRequest_);
     else if (hint == Hint::CredentialsChanged)
         reloadCredentials();
     else
@@ -92,7 +92,7 @@ void AuthorizedUpstream::failed(Ticket ticket, const Failure& failure)
     const auto found = pending_.find(ticket);
     if (!challenge || found == pending_.end()) {
         pending_.erase(ticket);
-        return outer().failed(ticket, challenge ? demandSignIn({*challenge}, failure) : failure);
+        return outer().failed(ticket, challenge ? requireSignIn({*challenge}, failure) : failure);
     }
     Pending& pending = found->second;
     pending.wait = std::make_unique<QObject>();
@@ -132,33 +132,33 @@ void AuthorizedUpstream::dispatch(Ticket ticket, const Refresher::Outcome& token
 void AuthorizedUpstream::recover(Attempt& attempt, const Failure& refusal, QObject* context,
                                  const Refresher::Done& done)
 {
-    const Demand demand{Challenge::from(refusal.status, refusal.challenge).value_or(Challenge()),
-                        attempt.authorization};
-    if (!vault_.authorization().isEmpty() && vault_.authorization() != demand.rejected)
+    const SignInRequest request{Challenge::from(refusal.status, refusal.challenge).value_or(Challenge()),
+                                attempt.authorization};
+    if (!vault_.authorization().isEmpty() && vault_.authorization() != request.rejected)
         return done({});
-    if (demand.challenge.wantsMoreScope || std::exchange(attempt.hasRefreshed, true))
-        return done(std::unexpected(demandSignIn(demand, refusal)));
-    authenticator_.refresher().replace(demand.rejected, context, [=, this](const Refresher::Outcome& token) {
+    if (request.challenge.wantsMoreScope || std::exchange(attempt.hasRefreshed, true))
+        return done(std::unexpected(requireSignIn(request, refusal)));
+    authenticator_.refresher().replace(request.rejected, context, [=, this](const Refresher::Outcome& token) {
         if (token || token.error().code != ErrorCode::NeedsLogin)
             return done(token);
         Failure explained = refusal;
         if (!token.error().detail.isEmpty())
             explained.detail = token.error().detail;
-        done(std::unexpected(demandSignIn(demand, explained)));
+        done(std::unexpected(requireSignIn(request, explained)));
     });
 }
 
-Failure AuthorizedUpstream::demandSignIn(const Demand& demand, Failure refusal)
+Failure AuthorizedUpstream::requireSignIn(const SignInRequest& request, Failure refusal)
 {
     const QStringList& asked = vault_.credentials().scopes;
-    const bool wouldGainNothing = demand.challenge.wantsMoreScope && !demand.rejected.isEmpty()
-                                  && unionOf(asked, demand.challenge.scopes).size() == asked.size();
+    const bool wouldGainNothing = request.challenge.wantsMoreScope && !request.rejected.isEmpty()
+                                  && unionOf(asked, request.challenge.scopes).size() == asked.size();
     if (wouldGainNothing)
         return refusal;
-    if (!demand.challenge.wantsMoreScope && authenticator_.isTokenUntried())
+    if (!request.challenge.wantsMoreScope && authenticator_.isTokenUntried())
         refusal.detail += " (a provider such as Auth0 needs --authorize-param audience=URI, or another --resource)";
-    demand_ = demand;
-    demandDetail_ = refusal.detail;
+    signInRequest_ = request;
+    signInReason_ = refusal.detail;
     refusal.delivery = Delivery::Refused;
     refusal.code = ErrorCode::NeedsLogin;
     refusal.reply.reset();

@@ -42,7 +42,7 @@ private:
     void openTransport(const Refresher::Outcome& token);
     void dispatch(Ticket ticket, const Refresher::Outcome& token);
     void recover(Attempt& attempt, const Failure& refusal, QObject* context, const Refresher::Done& done);
-    Failure demandSignIn(const Demand& demand, Failure refusal);
+    Failure requireSignIn(const SignInRequest& request, Failure refusal);
 
     Authenticator& authenticator_;
     Vault& vault_;
@@ -54,9 +54,9 @@ private:
     std::unique_ptr<QObject> session_;
     /// The one that this upstream session belongs to.
     QByteArray account_;
-    Demand demand_;
+    SignInRequest signInRequest_;
     /// How the server put it.
-    QString demandDetail_;
+    QString signInReason_;
 };
 
 } // namespace bk::auth

@@ -28,12 +28,12 @@ Completion<T> deliverAndDelete(QObject* work, Completion<T> done)
 /// One check or sign-in, outside any session.
 class SignInTask : public QObject {
 public:
-    SignInTask(QObject* parent, const Resource& resource, Authenticator::Asker asker)
-        : QObject(parent), authenticator_(client_, resource, asker), fetcher_(*client_, authenticator_.resource())
+    SignInTask(QObject* parent, const Resource& resource, Authenticator::Initiator initiator)
+        : QObject(parent), authenticator_(client_, resource, initiator), fetcher_(*client_, authenticator_.resource())
     {
     }
 
-    void check(const Completion<Standing>& done)
+    void check(const Completion<SignInState>& done)
     {
         authenticator_.refresher().prepare(this, [this, done](const Refresher::Outcome& token) {
             token ? checkToken(true, done) : done(fail(token.error().detail));
@@ -56,21 +56,21 @@ public:
     }
 
 private:
-    void checkToken(bool mayRefresh, const Completion<Standing>& done)
+    void checkToken(bool mayRefresh, const Completion<SignInState>& done)
     {
         const QByteArray sent = authenticator_.vault().authorization();
         probeServer(HttpRequest::Verb::Post, sent, [=, this](const Result<ProbeReply>& reply) {
             if (!reply)
                 return done(fail(reply.error()));
             if (!*reply)
-                return done(sent.isEmpty() ? Standing::NotNeeded : Standing::SignedIn);
+                return done(sent.isEmpty() ? SignInState::NotNeeded : SignInState::SignedIn);
             if (!mayRefresh)
-                return done(Standing::Needed);
+                return done(SignInState::Needed);
             authenticator_.refresher().replace(sent, this, [this, done](const Refresher::Outcome& token) {
                 if (token)
                     checkToken(false, done);
                 else if (token.error().code == ErrorCode::NeedsLogin)
-                    done(Standing::Needed);
+                    done(SignInState::Needed);
                 else
                     done(fail(token.error().detail));
             });
@@ -79,13 +79,13 @@ private:
 
     void startSignIn(const ProbeReply& reply, const Completion<>& done)
     {
-        const Demand demand{reply.value_or(Challenge()), authenticator_.vault().authorization()};
+        const SignInRequest request{reply.value_or(Challenge()), authenticator_.vault().authorization()};
         if (reply)
-            return authenticator_.signIn(demand);
+            return authenticator_.signIn(request);
         // Some servers let everyone list their tools, and ask for a token only when one is called.
-        discover(fetcher_, {}, [this, demand, done](const Result<Authority>& authority) {
+        discover(fetcher_, {}, [this, request, done](const Result<Authority>& authority) {
             if (authority && !authority->isGuessed)
-                authenticator_.signIn(demand);
+                authenticator_.signIn(request);
             else
                 done(fail(authority ? "the server does not ask for a sign-in" : authority.error()));
         });
@@ -129,19 +129,19 @@ private:
 
 } // namespace
 
-void checkSignIn(const Entry& entry, QObject* context, Completion<Standing> done)
+void checkSignIn(const Entry& entry, QObject* context, Completion<SignInState> done)
 {
     auto* work = new QObject(context);
     const auto finish = deliverAndDelete(work, std::move(done));
     if (entry.kind() != Kind::Bridge)
-        return finish(Standing::NotNeeded);
+        return finish(SignInState::NotNeeded);
     entry.hideSecrets();
     const auto resource = Resource::of(entry);
     if (!resource)
         return finish(fail(resource.error()));
     if (resource->hasFixedCredentials())
-        return finish(Standing::NotNeeded);
-    (new SignInTask(work, *resource, Authenticator::Asker::Client))->check(finish);
+        return finish(SignInState::NotNeeded);
+    (new SignInTask(work, *resource, Authenticator::Initiator::Client))->check(finish);
 }
 
 void signIn(const Entry& entry, QObject* context, const std::function<void(const QUrl&)>& showUrl, Completion<> done)
@@ -156,7 +156,7 @@ void signIn(const Entry& entry, QObject* context, const std::function<void(const
         return finish(fail(resource.error()));
     if (resource->hasFixedCredentials())
         return finish(fail("it has an Authorization header or a password of its own; remove that to sign in"));
-    (new SignInTask(work, *resource, Authenticator::Asker::User))->signIn(showUrl, finish);
+    (new SignInTask(work, *resource, Authenticator::Initiator::User))->signIn(showUrl, finish);
 }
 
 void signOut(const Entry& entry, QObject* context, Completion<bool> done)

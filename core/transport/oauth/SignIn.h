@@ -13,7 +13,7 @@
 
 namespace bk::auth {
 
-enum class Standing {
+enum class SignInState {
     /// The server asks for no sign-in, the entry has an Authorization header, or it has no URL.
     NotNeeded,
     SignedIn,
@@ -22,7 +22,7 @@ enum class Standing {
 
 /// Asks the server, and refreshes the token if that helps. Opens no browser. Fails when the server cannot be reached
 /// or the token store cannot be read.
-void checkSignIn(const Entry& entry, QObject* context, Completion<Standing> done);
+void checkSignIn(const Entry& entry, QObject* context, Completion<SignInState> done);
 
 /// Signs in anew. It opens the browser, and gives `showUrl` the page for a user whose browser does not appear.
 /// A sign-in that another process has begun is joined.
