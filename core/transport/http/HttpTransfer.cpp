@@ -84,6 +84,8 @@ HttpTransfer::~HttpTransfer()
     client_.remove(handle_);
     // A reset would leave the handle with these cookies.
     curl().easy_setopt(handle_, CURLOPT_SHARE, static_cast<void*>(nullptr));
+    // In curl 7.88, a reset leaks the list of cookie files.
+    curl().easy_setopt(handle_, CURLOPT_COOKIEFILE, static_cast<char*>(nullptr));
     // In curl 7.88, a failed resend leaves a mark that survives a reset and fails the handle's next POST.
     if (isFinished_ && error_ == Error::None)
         client_.returnHandle(handle_);
