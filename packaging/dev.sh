@@ -159,16 +159,18 @@ bench() {
 # interop [quick]
 interop() {
     require_node
-    local only=()
+    local only=() files=(tests/interop/*.test.mjs)
     if [[ ${1-} == quick ]]; then
         only=(--test-name-pattern='\[quick\]')
+        # Loading a file may install its software, so those with no quick test are left out.
+        mapfile -t files < <(grep --files-with-matches --fixed-strings '[quick]' "${files[@]}")
     else
         command -v micromamba >/dev/null || die "micromamba is needed for the Python servers and libcurl 8."
     fi
     cmake_options=()
     install_missing haproxy iproute2 nginx-light varnish
     build release build bridgekeeper
-    exec node --test --test-concurrency=1 "${only[@]}" tests/interop/*.test.mjs
+    exec node --test --test-concurrency=1 "${only[@]}" "${files[@]}"
 }
 
 # fuzz [SECONDS] [TARGET...]
